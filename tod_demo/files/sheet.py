@@ -1,7 +1,9 @@
 """What every format is first read into: numbered lines of text cells, among which the header is then found."""
 
+import re
 from collections.abc import Iterable, Sequence
 from itertools import zip_longest
+from statistics import median_low
 
 from tod_demo.core import InputError, Table
 from tod_demo.files import limits
@@ -10,6 +12,9 @@ Line = tuple[int, list[str]]
 """A row's number as the user's editor shows it, and its cells."""
 
 HEADER_SEARCH_LINES = 30
+_TOTAL = re.compile(r"(grand )?totals?:?", re.IGNORECASE)
+_UNIT = re.compile(r"[(\[]?([^\d()\[\]][^()\[\]]{0,9})[)\]]?")
+_AMOUNT = re.compile(r"\D{0,4}\d[\d.,' ]*\D{0,8}")
 
 
 def tidy(lines: Iterable[tuple[int, Sequence[str]]]) -> list[Line]:
@@ -17,7 +22,7 @@ def tidy(lines: Iterable[tuple[int, Sequence[str]]]) -> list[Line]:
     kept: list[Line] = []
     width = 0
     for number, raw in lines:
-        cells = [cell.strip() for cell in raw]
+        cells = [cell.strip().replace("\N{NO-BREAK SPACE}", " ") for cell in raw]
         while cells and not cells[-1]:
             cells.pop()
         if cells:
@@ -33,14 +38,40 @@ def _filled(cells: list[str]) -> int:
 
 
 def _header_position(lines: list[Line]) -> int:
-    """Titles and notes are narrow, so the header is the first line over half as full as the fullest."""
+    """Titles and notes are narrow, so the header is the first line over half as full as a usual row."""
     counts = [_filled(cells) for _, cells in lines[:HEADER_SEARCH_LINES]]
-    return next(position for position, count in enumerate(counts) if 2 * count > max(counts))
+    usual = median_low([count for count in counts if count > 1] or [1])
+    return next(position for position, count in enumerate(counts) if 2 * count > usual)
+
+
+def _is_total(cells: list[str]) -> bool:
+    label, *amounts = filter(None, cells)
+    return bool(_TOTAL.fullmatch(label) and amounts) and all(map(_AMOUNT.fullmatch, amounts))
+
+
+def _with_units(lines: list[Line]) -> list[Line]:
+    """Move a line of units into the header above it. It lacks the first cell, and each unit stands over amounts."""
+    if len(lines) < 3:
+        return lines
+    (number, header), (_, units), *body = lines
+    if units[0] or len(units) > len(header) or not all(cells[0] for _, cells in body):
+        return lines
+    names = list(header)
+    for position, unit in enumerate(units):
+        if unit:
+            amounts = [cells[position] for _, cells in body if len(cells) > position and cells[position]]
+            if not (found := _UNIT.fullmatch(unit)) or not amounts or not all(map(_AMOUNT.fullmatch, amounts)):
+                return lines
+            names[position] += f" ({found[1]})"
+    return [(number, names), *body]
 
 
 def table_from_sheet(lines: list[Line]) -> Table:
-    """The table in a sheet that may have a title above its header."""
-    return table_from_lines(lines[_header_position(lines) :] if lines else lines)
+    """The table in a sheet that may have a title above its header, units below it, and a last row of totals."""
+    lines = lines[_header_position(lines) :] if lines else lines
+    if len(lines) > 3 and _is_total(lines[-1][1]):
+        lines = lines[:-1]
+    return table_from_lines(_with_units(lines))
 
 
 def table_from_lines(lines: list[Line]) -> Table:

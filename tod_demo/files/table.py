@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 import pandas as pd
-from charset_normalizer import from_bytes
+from bs4.dammit import UnicodeDammit
 
 from tod_demo.core import InputError, Table
 from tod_demo.files import limits
@@ -21,8 +21,9 @@ from tod_demo.files.workbook import read_workbook
 
 TableSource: TypeAlias = str | os.PathLike[str] | pd.DataFrame | Table
 
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+ENCODINGS = ["utf-8", "windows-1252"]  # tried in order, if there is no byte-order mark
 _JSON_START = re.compile(r'\s*(\{\s*["}]|\[\s*[\[{\]])')
+_CODE_FENCE = re.compile(r"```\w*(.*)```", re.DOTALL)
 _BINARY = re.compile(r"\A%PDF|[\x00-\x08]")
 
 
@@ -46,9 +47,11 @@ def _read_file(path: Path) -> Table:
     limits.check(len(data), limits.MAX_FILE_BYTES, "bytes in the file")
     if data.startswith(b"PK\x03\x04"):
         return table_from_sheet(read_workbook(data))
-    decoded = from_bytes(data, cp_isolation=ENCODINGS, threshold=100, preemptive_behaviour=False).best()
-    if decoded is None or _BINARY.search(text := str(decoded)):
-        raise InputError("It is neither text nor an .xlsx workbook. Save it as CSV (UTF-8), .xlsx or JSON.")
+    text = UnicodeDammit(data, user_encodings=ENCODINGS).unicode_markup
+    if text is None or _BINARY.search(text):
+        raise InputError("It holds bytes that are not text, such as NUL. Save it as CSV (UTF-8), .xlsx or JSON.")
+    if fenced := _CODE_FENCE.fullmatch(text.strip()):
+        text = fenced[1]
     if path.suffix.lower() in (".json", ".jsonl", ".ndjson") or _JSON_START.match(text):
         return table_from_lines(read_json(text))
     return table_from_sheet(read_delimited(text))

@@ -16,6 +16,7 @@ from tod_demo.files.values import as_text
 
 EXCEL_ROWS = 1_048_576
 _PLAIN_FORMAT = re.compile(r"([^#0?]*)([#,]*0+)(?:\.(0+))?([^#0?]*)")
+_UNCALCULATED = re.compile(rb'<c r="(\w+)"(?: s="\d+")?><f>[^<]*</f><v(?: ?/>|></v>)')  # openpyxl reads it as empty
 _LAYOUT = re.compile(r'\[\$([^\]-]*)[^\]]*\]|\[[^\]]*\]|[_*].|["\\]')
 
 
@@ -41,12 +42,21 @@ def _lines(sheet: Any) -> Iterator[Line]:
         yield number, ["" if cell.value is None else _shown(cell.value, cell.number_format) for cell in row]
 
 
+def _check_archive(data: bytes) -> None:
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        unpacked = sum(member.file_size for member in archive.infolist())
+        limits.check(unpacked, limits.MAX_UNPACKED_BYTES, "bytes in the unpacked workbook")
+        for name in archive.namelist():
+            if name.startswith("xl/worksheets/") and (found := _UNCALCULATED.search(archive.read(name))):
+                raise InputError(
+                    f"Cell {found[1].decode()} has a formula with no saved result. Open the file in Excel and save it."
+                )
+
+
 def read_workbook(data: bytes) -> list[Line]:
     """The one visible sheet that holds something."""
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            unpacked = sum(member.file_size for member in archive.infolist())
-        limits.check(unpacked, limits.MAX_UNPACKED_BYTES, "bytes in the unpacked workbook")
+        _check_archive(data)
         with closing(load_workbook(io.BytesIO(data), read_only=True, data_only=True)) as book:
             used = [s for s in book.worksheets if s.sheet_state == "visible" and any(any(c) for _, c in _lines(s))]
             if len(used) > 1:
