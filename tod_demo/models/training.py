@@ -24,7 +24,7 @@ SECONDS_BETWEEN_SAVES = 60
 class Run:
     """What `tod-demo train` was asked for. Checkpoints go to `out / system`.
 
-    `part` picks one of a system's checkpoints (a domain, say); `epochs` overrides the recipe's.
+    `part` picks one of a system's checkpoints (a domain, say); `epochs` and `backbone` override the recipe's.
     """
 
     system: str
@@ -33,12 +33,14 @@ class Run:
     seed: int = 0
     part: str | None = None
     epochs: int | None = None
+    backbone: str | None = None
 
     def state_file(self, stage: str) -> Path:
         return self.out / "unfinished" / f"{self.system}-{stage}.pt"
 
     def provenance(self, outcome: "Outcome") -> dict[str, Any]:
         options = {"system": self.system, "part": self.part, "epochs": self.epochs, "seed": self.seed}
+        options["backbone"] = self.backbone
         flags = " ".join(f"--{name} {value}" for name, value in options.items() if value is not None)
         return {"command": f"tod-demo train {flags} --data data", "seed": self.seed, **asdict(outcome)}
 
