@@ -1,0 +1,8 @@
+"""Start the app and open it in a browser. `tod-demo serve` takes options."""
+
+from pathlib import Path
+
+from tod_demo.web.server import serve
+
+if __name__ == "__main__":
+    serve(data_dir=Path(__file__).parent / "annotations", open_browser=True)

@@ -1,0 +1,1 @@
+"""Human ratings: their storage. This is the only home of SQLAlchemy."""

@@ -1,0 +1,124 @@
+// The transcript, the example questions and the sending of messages.
+
+import { h, reveal } from "./dom.js";
+import { inGradio, report } from "./link.js";
+import { dismiss } from "./notices.js";
+import { RatingCard } from "./rating.js";
+import { firstCopied, markCurrent, tokenElements } from "./tokens.js";
+
+const messageBox = () => document.querySelector("#message input, #message textarea");
+
+function setMessage(text) {
+  messageBox().value = text;
+  messageBox().dispatchEvent(new Event("input", { bubbles: true }));
+}
+
+const exchange = (message) => h("li", {}, h("p", { className: "bubble user", dir: "auto" }, message));
+
+export class Conversation {
+  /** The message that the Gradio event in progress carries. */
+  sending = "";
+  #items = new Map();
+  #selected = null;
+  #questions = [];
+
+  constructor(root, { trigger, inspect, beforeSend }) {
+    Object.assign(this, { root, trigger, inspect, beforeSend });
+    this.list = root.querySelector(".turns");
+    this.scroller = root.querySelector(".scroller");
+    this.card = new RatingCard(() => this.#showRatings());
+  }
+
+  show(work) {
+    this.root.querySelector(".summary").replaceChildren(h("b", {}, work.system), work.summary);
+    if (work.turns) {
+      for (const item of this.#items.values()) item.remove();
+      this.#items.clear();
+      for (const turn of work.turns) this.#complete(this.list.appendChild(exchange(turn.reply.history.at(-1))), turn);
+      this.#open(work.turns.at(-1));
+    }
+    this.offer(work.questions);
+  }
+
+  /** Offer those of `questions` that have not been asked since the conversation began. */
+  offer(questions = this.#questions) {
+    this.#questions = questions;
+    const asked = [...this.#items.keys()].at(-1)?.reply.history ?? [];
+    const chip = (question) => h("button", { onclick: () => this.ask(question) }, question);
+    this.root.querySelector(".examples").replaceChildren(...questions.filter((q) => !asked.includes(q)).map(chip));
+  }
+
+  submit() {
+    const message = messageBox().value;
+    setMessage("");
+    this.ask(message);
+  }
+
+  async ask(message) {
+    this.beforeSend();
+    dismiss("error");
+    const item = exchange(message);
+    item.append(h("p", { className: "bubble thinking", "aria-label": "Thinking" }, h("i"), h("i"), h("i")));
+    if (message.trim()) this.list.append(item);
+    this.scroller.scrollTop = this.scroller.scrollHeight;
+    try {
+      const { turn, error } = await inGradio(() => {
+        this.sending = message;
+        this.trigger("submit");
+      });
+      if (error) throw new Error(error);
+      item.lastChild.remove();
+      this.#complete(item, turn);
+      this.offer();
+      this.#open(turn);
+    } catch (error) {
+      item.remove();
+      setMessage([message.trim(), messageBox().value].filter(Boolean).join(" "));
+      report(error);
+    }
+  }
+
+  select(turn, token) {
+    const before = this.#items.get(this.#selected);
+    const item = this.#items.get(turn);
+    if (before && before !== item) {
+      before.classList.remove("selected");
+      markCurrent(before, null);
+    }
+    this.#selected = turn;
+    if (!item) return;
+    markCurrent(item, token);
+    if (before === item) return;
+    item.classList.add("selected");
+    this.card.attach(item, turn);
+    reveal(this.scroller, { left: 0, width: 0, top: item.offsetTop - 12, height: item.offsetHeight + 24 });
+  }
+
+  #open(turn) {
+    this.inspect(turn, turn && firstCopied(turn));
+  }
+
+  #complete(item, turn) {
+    const open = () => turn === this.#selected || this.#open(turn);
+    const isFreshStart = turn.reply.history.length === 1 && this.#items.size > 0;
+    if (isFreshStart) item.prepend(h("p", { className: "divider" }, "New conversation"));
+    item.append(
+      h("p", { className: "bubble reply", dir: "auto", onclick: open }, tokenElements(turn, this.inspect)),
+      h(
+        "p",
+        { className: "meta" },
+        h("span", {}, turn.reply.system),
+        h("span", { className: "rated" }),
+        h("button", { onclick: open }, "Inspect and rate"),
+      ),
+    );
+    this.#items.set(turn, item);
+  }
+
+  #showRatings() {
+    for (const [turn, item] of this.#items) {
+      const { text, state } = this.card.summary(turn);
+      Object.assign(item.querySelector(".rated"), { textContent: text, className: `rated ${state}` });
+    }
+  }
+}
