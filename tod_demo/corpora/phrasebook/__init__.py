@@ -1,0 +1,1 @@
+"""Labelled messages generated from the phrasebook. README.md beside this file gives its format."""
