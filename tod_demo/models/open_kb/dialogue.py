@@ -1,0 +1,172 @@
+"""What carries over from earlier turns: the rows in focus, and the last question."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from tod_demo.core.plan import Context, Operation, Relation
+from tod_demo.models.open_kb.column import Kind, Mask
+from tod_demo.models.open_kb.index import Index
+from tod_demo.models.open_kb.link import LONGEST_VALUE
+from tod_demo.models.open_kb.query import Constraint, Query
+from tod_demo.models.open_kb.retrieve import Result, Rows
+from tod_demo.models.open_kb.words import key, terms
+
+SMALL_TALK = (Operation.GREET, Operation.THANK, Operation.LEAVE, Operation.AGREE, Operation.DECLINE, Operation.HELP)
+_ABOUT_ONE = (Operation.ONE, Operation.DESCRIBE, Operation.CHECK, Operation.MISSING, Operation.ACT)
+_SIDES = {Relation.BELOW: -1, Relation.AT_MOST: -1, Relation.ABOVE: 1, Relation.AT_LEAST: 1}
+
+
+@dataclass(frozen=True, eq=False)
+class State:
+    """`last` is the latest question that the table answered, `said` the rows named for it so far, in order."""
+
+    focus: Rows = field(default_factory=lambda: np.empty(0, np.intp))
+    last: Result | None = None
+    said: tuple[int, ...] = ()
+    asked_back: bool = False
+
+
+def mentioned_cells(text: str, index: Index) -> list[Mask]:
+    """For each column, the rows whose cell `text` quotes whole. "York" inside "New York" does not count."""
+    words = terms(text)
+    runs = {
+        (start, end): key(words[start:end])
+        for start in range(len(words))
+        for end in range(start + 1, min(start + LONGEST_VALUE, len(words)) + 1)
+    }
+    masks = []
+    for column in index.columns:
+        found = [span for span, run in runs.items() if run in column.keys and column.kind != Kind.FLAG]
+        values = np.zeros(len(column.values), bool)
+        for span in found:
+            if not any(other != span and other[0] <= span[0] and span[1] <= other[1] for other in found):
+                values |= column.spelt(runs[span])
+        masks.append((values & ~column.blank)[column.codes])
+    return masks
+
+
+def rows_spoken_of(text: str, index: Index) -> Rows:
+    """The rows that a reply names. Of rows with the same name, or none, those with the most cells in the reply."""
+    cells = mentioned_cells(text, index)
+    score = np.sum(cells, axis=0, dtype=np.int16)
+    named = np.logical_and.reduce([cells[place] for place in index.name_columns])
+    names = index.columns[index.name_columns[0]]
+    if named.any() and names.distinctness == 1:
+        return np.flatnonzero(named)
+    score = score * named if named.any() else score
+    best = np.flatnonzero((score == score.max(initial=0)) & (score > 0))
+    return best if named.any() or (len(best) == 1 and score[best[0]] > 1) else best[:0]
+
+
+def among(rows: Sequence[int] | Rows, index: Index) -> Constraint:
+    mask = np.zeros(index.size, bool)
+    mask[np.asarray(rows, np.intp)] = True
+    return Constraint(None, Relation.IS, mask, names=1, first=mask)
+
+
+def _replaces(new: Constraint, old: Constraint) -> bool:
+    if new.column != old.column or new.relation == old.relation == Relation.NOT:
+        return False
+    return _SIDES.get(new.relation, 0) * _SIDES.get(old.relation, 0) >= 0
+
+
+def _meet(constraints: Sequence[Constraint]) -> bool:
+    return bool(np.logical_and.reduce([constraint.rows for constraint in constraints]).any())
+
+
+def _again(query: Query, state: State, last: Query, index: Index) -> Query:
+    """The last question, with what `query` changes."""
+    new, old = query.constraints, last.constraints
+    operation = (
+        last.operation if query.operation in (Operation.ONE, Operation.LIST, Operation.DESCRIBE) else query.operation
+    )
+    merged = replace(last, operation=operation, certainty=query.certainty)
+    if asked := tuple(place for place in query.asked if place not in index.name_columns):
+        merged = replace(merged, asked=asked, asked_attention=query.asked_attention)
+        if last.operation in (Operation.CHECK, Operation.DESCRIBE, Operation.MISSING, Operation.COUNT):
+            merged, old = (
+                replace(merged, operation=Operation.ONE),
+                tuple(c for c in old if c.names or not any(o.names for o in old)),
+            )
+    if query.extreme:
+        merged = replace(merged, extreme=query.extreme, extreme_attention=query.extreme_attention, nth=query.nth)
+        merged = replace(merged, asked=tuple(place for place in merged.asked if place != (last.extreme or (None,))[0]))
+        old = tuple(c for c in old if not c.names or c.rows.sum() > 1)
+    if state.asked_back and new and len(state.focus) and _meet([*new, among(state.focus, index)]):
+        return replace(merged, constraints=(*old, *(replace(c, narrows=True) for c in new)))
+
+    kept = [c for c in old if not any(_replaces(other, c) for other in new)]
+    if any(c.names for c in new):  # another row: what picked the earlier one no longer applies
+        kept = [c for c in kept if not c.names and not c.narrows]
+        if operation == Operation.CHECK:
+            merged = merged if kept or last.extreme else replace(merged, asked=())
+        elif not any(c.names and c.column is not None for c in old) and operation in (Operation.ONE, Operation.LIST):
+            picked_by = [c.column for c in kept if c.column is not None] + list((last.extreme or ())[:1])
+            asked = tuple(place for place in merged.asked if place not in index.name_columns) or tuple(picked_by)
+            merged, kept = replace(merged, operation=Operation.ONE, asked=asked, extreme=None, top=None), []
+        elif not _meet([*new, *kept]) and all(c.rows.sum() == 1 for c in new if c.names):
+            kept = []
+    elif new and len(kept) == len(old) and operation != Operation.CHECK and not _meet([*new, *kept]):
+        kept = [c for c in kept if not c.names]
+    constraints = sorted([*new, *kept], key=lambda constraint: not constraint.names)
+    return replace(merged, constraints=tuple(constraints))
+
+
+def _more(query: Query, state: State, index: Index) -> Query:
+    """Rows beyond those already named: for new constraints if there are any, or else for the last question's."""
+    others = replace(among(state.said or state.focus, index), relation=Relation.NOT, names=0)
+    others = replace(others, rows=~others.rows)
+    base = query if query.constraints or not state.last else state.last.query
+    kept = [c for c in base.constraints if c.column is not None or c.names]
+    return replace(base, operation=Operation.MORE, constraints=(*kept, others), certainty=query.certainty)
+
+
+def in_context(query: Query, state: State, index: Index) -> Query:
+    """`query` made to stand alone."""
+    last, operation = state.last and state.last.query, query.operation
+    if operation == Operation.AGREE and last and any(c.suggestion is not None for c in last.constraints):
+        accepted = [c if c.suggestion is None else among([c.suggestion], index) for c in last.constraints]
+        return replace(last, constraints=tuple(accepted))
+    if operation in SMALL_TALK:
+        return query
+    if operation == Operation.MORE:
+        return _more(query, state, index)
+    if query.nth is not None and not query.extreme and state.said:
+        picked = among(state.said[query.nth :][:1], index)
+        if state.asked_back and last:
+            return replace(last, constraints=(picked, *(c for c in last.constraints if not c.names)))
+        return replace(query, constraints=(picked, *query.constraints))
+    answers_back = state.asked_back and query.constraints and not set(query.asked) - set(index.name_columns)
+    if last and operation not in (Operation.MISSING, Operation.ACT):
+        if query.context == Context.AGAIN or (answers_back and operation in (Operation.ONE, Operation.DESCRIBE)):
+            return _again(query, state, last, index)
+
+    tests_a_code = query.context == Context.FOCUS and operation == Operation.CHECK  # "is her code X-12?"
+    named = any(c.names and (c.column in index.name_columns or not tests_a_code) for c in query.constraints)
+    bare = not query.constraints and not query.extreme
+    refers = query.context != Context.FRESH or (bare and operation in _ABOUT_ONE)
+    picks_among = bool(query.extreme or (query.constraints and operation not in _ABOUT_ONE))
+    if refers and not named and len(state.focus) > (picks_among and operation != Operation.CHECK):
+        query = replace(query, constraints=(among(state.focus, index), *query.constraints))
+    return query
+
+
+def after(state: State, result: Result, shown: Sequence[int], asked_back: bool, spoken_of: Rows) -> State:
+    """The state after a turn. `shown` are the rows that this system would name, `spoken_of` those the reply did name.
+
+    They differ if the table has been edited since, or if the reply came from elsewhere; the reply then decides.
+    """
+    query = result.query
+    agrees = len(spoken_of) == 0 or (len(shown) > 0 and bool(np.isin(shown, spoken_of).all()))
+    if query.operation == Operation.HELP:  # its examples name rows
+        return state
+    if query.operation in SMALL_TALK or (query.operation in (Operation.MISSING, Operation.ACT) and not result.subject):
+        return state if agrees else replace(state, focus=spoken_of, said=tuple(spoken_of.tolist()))
+    if query.operation in (Operation.COUNT, Operation.SUM, Operation.AVG, Operation.COMMONEST):
+        agrees = True
+    focus, said = (result.rows, tuple(shown)) if agrees else (spoken_of, tuple(spoken_of.tolist()))
+    if query.operation == Operation.MORE:
+        return State(focus if len(focus) else state.focus, result, state.said + said)
+    return State(focus, result, said, asked_back and agrees)

@@ -1,0 +1,15 @@
+"""`tod-demo train --system open-kb`."""
+
+from tod_demo.core import InputError
+from tod_demo.models.open_kb.train_parser import train_parser
+from tod_demo.models.training import Run
+
+PARTS = {"parser": train_parser}
+
+
+def train(run: Run) -> None:
+    if run.part not in (None, *PARTS):
+        raise InputError(f'open-kb has no part named "{run.part}". Choose from: {", ".join(PARTS)}.')
+    for name, train_part in PARTS.items():
+        if run.part in (None, name):
+            train_part(run)

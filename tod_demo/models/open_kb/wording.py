@@ -1,0 +1,304 @@
+"""A result in plain sentences."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from tod_demo.core.plan import Operation, Relation
+from tod_demo.models.open_kb.arithmetic import Uncountable, total
+from tod_demo.models.open_kb.column import Kind, is_blank, read_flag
+from tod_demo.models.open_kb.headers import Form, plural
+from tod_demo.models.open_kb.phrases import Phrase, Phrases, joined, text_of
+from tod_demo.models.open_kb.retrieve import Result
+
+MOST_ROWS, MOST_COLUMNS, MOST_WORDS = 15, 8, 44
+_SMALL = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+_TALK = {
+    Operation.THANK: "You're welcome!",
+    Operation.LEAVE: "Goodbye!",
+    Operation.AGREE: "What else would you like to know?",
+    Operation.DECLINE: "All right. I'm here if you need anything else.",
+    Operation.GREET: "Hello! What would you like to know?",
+}
+
+
+@dataclass(frozen=True)
+class Answer:
+    """`shown` are the rows that it names. If not `found`, it says that the table has no answer."""
+
+    phrase: Phrase
+    shown: tuple[int, ...] = ()
+    asks_back: bool = False
+    found: bool = True
+
+
+def small_talk(operation: Operation) -> str | None:
+    return _TALK.get(operation)
+
+
+def _number(count: int) -> str:
+    return _SMALL[count] if count < len(_SMALL) else f"{count:,}"
+
+
+class Wording:
+    def __init__(self, result: Result, phrases: Phrases) -> None:
+        self.result, self.query, self.rows = result, result.query, result.rows
+        self.phrases, self.index = phrases, phrases.index
+        self.asked = [place for place in self.query.asked if place not in self.index.name_columns]
+        self.applied = [constraint for constraint, _ in result.steps if constraint]
+        self.filters = [c for c in self.applied if c.column is not None and c.column not in self.index.name_columns]
+
+    def answer(self) -> Answer:
+        operation = self.query.operation
+        if talk := small_talk(operation):
+            return Answer([talk])
+        if operation == Operation.HELP:
+            return self._help()
+        if operation in (Operation.MISSING, Operation.ACT):
+            return self._cannot()
+        if self.result.problem:
+            return Answer([self.result.problem], found=False)
+        if not len(self.rows):
+            return self._nothing()
+        answer = self._of_rows(operation)
+        for constraint in self.applied:
+            if constraint.respelt and constraint.value != constraint.said:
+                answer = replace(
+                    answer, phrase=[*answer.phrase, f" (I read “{constraint.said}” as {constraint.value}.)"]
+                )
+        return answer
+
+    def _of_rows(self, operation: Operation) -> Answer:
+        subject = self.result.subject
+        if operation == Operation.COUNT:
+            return self._count()
+        if operation in (Operation.SUM, Operation.AVG) and self.asked and len(self.rows) > 1:
+            return self._total(operation == Operation.AVG)
+        if operation == Operation.COMMONEST and self.query.asked:
+            return self._commonest((self.asked or self.query.asked)[0])
+        if operation == Operation.CHECK:
+            return self._check()
+        if len(self.rows) == 1:
+            return self._one(int(self.rows[0]))
+        if not self.result.steps and operation in (Operation.ONE, Operation.DESCRIBE):
+            return Answer([f"Which {self.phrases.thing} do you mean?"], asks_back=True, found=False)
+        if (
+            subject
+            and subject.names == 1
+            and subject.column is not None
+            and operation in (Operation.ONE, Operation.DESCRIBE)
+        ):
+            if not self.query.extreme and len(self.rows) == len(self._names()):
+                return self._which()
+        if len(self.asked) == 1 and not self.result.steps and self._repeats(self.asked[0]):
+            return self._values(self.asked[0])
+        return self._list()
+
+    def _names(self) -> set[tuple[str, ...]]:
+        return {tuple(self.index.cell(row, place) for place in self.index.name_columns) for row in self.rows[:1000]}
+
+    def _repeats(self, place: int) -> bool:
+        column = self.index.columns[place]
+        return column.distinctness < 1 and column.kind in (Kind.TEXT, Kind.WEEKDAY) and not self._asks_names()
+
+    def _asks_names(self) -> bool:
+        return len(self.asked) < len(self.query.asked)
+
+    def _columns(self) -> str:
+        labels = [h.label for place, h in enumerate(self.phrases.headers) if place not in self.index.name_columns]
+        labels = labels if len(labels) <= MOST_COLUMNS + 2 else [*labels[:MOST_COLUMNS], "more"]
+        return text_of(joined([label] for label in labels or [self.phrases.headers[0].label]))
+
+    def _help(self) -> Answer:
+        size = int(self.index.body.sum())
+        things = self.phrases.thing if size == 1 else self.phrases.things
+        text = f"The table has {_number(size)} {things}, with {self._columns()}."
+        return Answer([f"{text} Ask about any of them, or have me list, count or compare them."])
+
+    def _cannot(self) -> Answer:
+        subject = self.result.subject
+        if subject and not subject.rows.any() and subject.column in self.index.label_columns:
+            return self._nothing()
+        row = (int(self.rows[0]),) if subject and len(self.rows) == 1 else ()
+        about: Phrase = [" for ", *self.phrases.name(row[0])] if row else []
+        if self.query.operation == Operation.ACT:
+            return Answer(["I can't do that", *about, ": I can only answer questions."], row, found=False)
+        return Answer(["The table doesn't have that", *about, f". It covers {self._columns()}."], row, found=False)
+
+    def _nothing(self) -> Answer:
+        no = "No, " * (self.query.operation == Operation.CHECK and not self.result.tests)
+        for constraint in self.query.constraints:
+            if constraint.suggestion is not None and constraint.column is not None:
+                meant = self.phrases.value(constraint.suggestion, constraint.column)
+                return Answer([f"I can't find “{constraint.said}”. Did you mean ", *meant, "?"], found=False)
+            if constraint.names and constraint.column is not None and not constraint.rows.any():
+                return Answer([f"{no}I can't find “{constraint.said}” in the table."], found=False)
+        if self.query.operation == Operation.MORE:
+            return Answer(["No, that's all of them."])
+        if self.query.operation == Operation.COUNT:
+            return Answer([f"None: there are 0 {self.phrases.things}{self.phrases.relative(self.applied, True)}."])
+        return Answer(
+            [f"{no}there is no {self.phrases.thing}{self.phrases.relative(self.applied, False)}."], found=False
+        )
+
+    def _count(self) -> Answer:
+        count, (one, many) = len(self.rows), (self.phrases.thing, self.phrases.things)
+        if len(self.asked) == 1 and not self.applied:
+            column, label = self.index.columns[self.asked[0]], self.phrases.headers[self.asked[0]].label
+            count = int((~column.blank[np.unique(column.codes[self.rows])]).sum())
+            one, many = label, f"different {plural(label)}"
+        counted = f"is 1 {one}" if count == 1 else f"are {count} {many}"
+        return Answer([f"There {counted}{self.phrases.relative(self.applied, count != 1)}."])
+
+    def _total(self, average: bool) -> Answer:
+        sentences: list[Phrase] = []
+        for place in self.asked:
+            try:
+                found = total(self.index.columns[place], self.rows, average)
+            except Uncountable as reason:
+                return Answer([str(reason)], found=False)
+            header = self.phrases.headers[place]
+            label = {Form.COUNTED: f" number of {header.label}", Form.VERB: f" for “{header.label}”"}.get(header.form)
+            rows = f"{_number(found.counted)} {self.phrases.things}{self.phrases.relative(self.applied, True)}"
+            left_out = len(self.rows) - found.counted
+            sentences.append(
+                [
+                    f"The {'average' if average else 'total'}{label or ' ' + header.label} is {'about ' * found.rounded}",
+                    *self.phrases.with_unit(found.text, place),
+                    f", over the {rows}"
+                    + f" (leaving out {_number(left_out)} without a number)" * bool(left_out)
+                    + ".",
+                ]
+            )
+        return Answer(joined(sentences, " ", " "))
+
+    def _tally(self, place: int) -> list[tuple[int, Phrase]]:
+        """Each filled value of the column among the rows, and how many have it; the commonest first."""
+        column = self.index.columns[place]
+        codes, firsts, counts = np.unique(column.codes[self.rows], return_index=True, return_counts=True)
+        order = [at for at in np.argsort(-counts, kind="stable") if not column.blank[codes[at]]]
+        return [(int(counts[at]), self.phrases.value(int(self.rows[firsts[at]]), place)) for at in order]
+
+    def _commonest(self, place: int) -> Answer:
+        tally, label = self._tally(place), self.phrases.headers[place].label
+        if not tally or (tally[0][0] == 1 and len(tally) > 1):
+            return Answer([f"No {label} comes up more than once."])
+        best = [value for count, value in tally if count == tally[0][0]]
+        start = (
+            f"The most common {label} is " if len(best) == 1 else f"{_number(len(best))} tie for most common {label}: "
+        )
+        end = f", with {tally[0][0]} {self.phrases.things}{' each' * (len(best) > 1)}."
+        return Answer([start, *self._cut(best)[0], end])
+
+    def _values(self, place: int) -> Answer:
+        values, header = [value for _, value in self._tally(place)], self.phrases.headers[place]
+        noun = plural(header.label) if header.form == Form.NOUN else f"values of “{header.label}”"
+        start = f"There are {_number(len(values))} {noun}: " if len(values) > 1 else f"The only {header.label} is "
+        return Answer([start, *self._cut(values)[0], "."])
+
+    def _one(self, row: int) -> Answer:
+        query, phrases = self.query, self.phrases
+        columns = self.asked
+        if query.extreme:
+            place, highest = query.extreme
+            header, rank = phrases.headers[place], phrases.superlative(place, highest, query.nth)
+            rank = f"next {rank}" if query.operation == Operation.MORE else rank
+            among = " of those" * bool(self.applied)
+            if is_blank(self.index.cell(row, place)) or place in self.index.name_columns:
+                phrase = phrases.facts(row, [place] if place not in self.index.name_columns else [])
+            elif header.form in (Form.NOUN, Form.PLURAL):
+                phrase = [*phrases.name(row), f" has the {rank} {header.label}{among}: ", *phrases.value(row, place)]
+            else:
+                phrase = [*phrases.facts(row, [place]), f", the {rank}{among}"]
+            others = [other for other in columns if other != place]
+            return Answer([*phrase, *([". ", *phrases.facts(row, others)] if others else []), "."], (row,))
+        if not columns and query.operation != Operation.DESCRIBE:
+            columns = [p for p in range(len(self.index.columns)) if any(c.column == p for c in self.filters)]
+        if not columns and (query.operation == Operation.DESCRIBE or not self._asks_names()):
+            every = range(len(self.index.columns))
+            filled = [p for p in every if p not in self.index.label_columns and not is_blank(self.index.cell(row, p))]
+            columns = filled[:MOST_COLUMNS]
+        answer = ""
+        if len(columns) == 1 and self.asked and self.index.columns[columns[0]].kind == Kind.FLAG:
+            answer = {True: "Yes, ", False: "No, ", None: ""}[read_flag(self.index.cell(row, columns[0]))]
+        return Answer([answer or "That is " * (not columns), *phrases.facts(row, columns), "."], (row,))
+
+    @staticmethod
+    def _cut(items: Sequence[Phrase], count: int | None = None) -> tuple[Phrase, int]:
+        """As many of `items` as read well, joined, and how many that is. `count` is the whole list's length."""
+        count, words = count or len(items), np.cumsum([len(text_of(item).split()) for item in items[:MOST_ROWS]])
+        shown = max(1, int((words <= MOST_WORDS - 4).sum()))
+        return joined([*items[:shown], *[[f"{count - shown:,} more"]] * (count > shown)]), shown
+
+    def _named(self, columns: Sequence[int], optional: Sequence[int] = ()) -> tuple[Phrase, tuple[int, ...]]:
+        """The rows by name, with cells that tell namesakes apart, and with the `optional` ones if all rows still fit."""
+        rows = [int(row) for row in self.rows[:MOST_ROWS]]
+
+        def distinct(places: Sequence[int]) -> int:
+            return len({tuple(self.index.cell(row, p) for p in (*self.index.label_columns, *places)) for row in rows})
+
+        if distinct(columns) < len(rows):
+            columns = [*columns, max(range(len(self.index.columns)), key=lambda place: distinct([*columns, place]))]
+        for places in ([*columns, *optional], columns):
+            phrase, shown = self._cut(
+                [self.phrases.name(row, list(dict.fromkeys(places))) for row in rows], len(self.rows)
+            )
+            if shown == len(self.rows):
+                break
+        return phrase, tuple(rows[:shown])
+
+    def _which(self) -> Answer:
+        names, shown = self._named([])
+        return Answer(
+            [f"{_number(len(self.rows))} {self.phrases.things} match: ", *names, ". Which one do you mean?"],
+            shown,
+            True,
+        )
+
+    def _list(self, start: str = "") -> Answer:
+        query, count, things = self.query, _number(len(self.rows)), self.phrases.things
+        compared = [
+            c.column for c in self.filters if c.relation not in (Relation.IS, Relation.NOT) and c.column is not None
+        ]
+        names, shown = self._named([*(query.extreme or ())[:1], *self.asked], optional=compared[:1])
+        if query.extreme:
+            rank = (
+                f"{self.phrases.superlative(*query.extreme, query.nth)} {self.phrases.headers[query.extreme[0]].label}"
+            )
+            start += f"the {count} with the {rank} are " if query.top else f"{count} {things} share the {rank}: "
+        elif query.operation == Operation.MORE:
+            start += f"there are {count} more: "
+        else:
+            start += f"{count} {things} match: " if self.applied else f"there are {count} {things}: "
+        wants_one = query.operation == Operation.ONE and self.asked and not query.extreme and not self.result.subject
+        return Answer([start, *names, ".", *[" Which one do you mean?"] * bool(wants_one)], shown, bool(wants_one))
+
+    def _check(self) -> Answer:
+        subject, tests, rows = self.result.subject, self.result.tests, self.rows
+        if self.query.extreme and subject and subject.first is not None:
+            wins = bool(subject.first[rows].any()) and (subject.names == 1 or len(rows) == 1)
+            answer = self._one(int(rows[0])) if len(rows) == 1 else self._list()
+            return replace(answer, phrase=["Yes, " if wins else "No, ", *answer.phrase])
+        if not tests:
+            answer = self._one(int(rows[0])) if len(rows) == 1 else self._list()
+            is_lookup = subject and self.asked
+            return answer if is_lookup else replace(answer, phrase=["Yes, ", *answer.phrase])
+        passed = np.logical_and.reduce([test.rows[rows] for test in tests])
+        columns = list(dict.fromkeys([*(test.column for test in tests if test.column is not None), *self.asked]))
+        if len(rows) == 1:
+            row = int(rows[0])
+            unknown = any(
+                t.flag is None and t.column is not None and is_blank(self.index.cell(row, t.column)) for t in tests
+            )
+            start = "" if unknown else "Yes, " if passed[0] else "No, "
+            return Answer([start, *self.phrases.facts(row, columns), "."], (row,))
+        if subject and subject.names == 1 and subject.column is not None and len(rows) == len(self._names()):
+            return self._which()
+        if not passed.any():
+            return Answer([f"No, there is no {self.phrases.thing} among those{self.phrases.relative(tests, False)}."])
+        narrowed = Wording(replace(self.result, rows=rows[passed]), self.phrases)
+        start = "Yes, " if passed.all() or (subject and subject.names == 1) else "Only in part: "
+        if passed.sum() > 1:
+            return narrowed._list(start)
+        return Answer([start, *self.phrases.facts(int(rows[passed][0]), columns), "."], (int(rows[passed][0]),))
