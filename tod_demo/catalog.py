@@ -31,6 +31,7 @@ SYSTEMS = {
 DEFAULT_SYSTEM = "kb-retriever-gumbel"
 
 _loaded: dict[tuple[str, Path], System] = {}
+_preferred: dict[str, Path] = {}
 _loading = threading.Lock()
 
 
@@ -40,8 +41,17 @@ def entry(name: str) -> Entry:
     return SYSTEMS[name]
 
 
-def load(name: str, weights: Path = WEIGHTS) -> System:
-    """The system with the checkpoint in `weights / name`, loaded once for the process."""
+def prefer_weights(weights: Path) -> None:
+    """From now on, load each system that has a checkpoint in `weights` from there."""
+    found = {name: weights for name in SYSTEMS if (weights / name).is_dir()}
+    if not found:
+        raise InputError(f"{weights} has no folder named after a system. It should be the --out of a training run.")
+    _preferred.update(found)
+
+
+def load(name: str, weights: Path | None = None) -> System:
+    """The system with the checkpoint in `weights / name` (by default the shipped one), loaded once for the process."""
+    weights = weights or _preferred.get(name, WEIGHTS)
     key = (name, weights)
     if key not in _loaded:
         with _loading:

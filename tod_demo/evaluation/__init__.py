@@ -1,0 +1,1 @@
+"""Scoring. Metrics are pure functions of text, and nothing here imports torch."""
