@@ -1,4 +1,4 @@
-"""The parser's network: a pretrained encoder that reads links as attention biases, and a head for each part of a plan."""
+"""The parser's network: a pretrained encoder with links as attention biases, and a head for each part of a plan."""
 
 from dataclasses import dataclass
 from typing import Any

@@ -10,7 +10,7 @@ from tod_demo.corpora.phrasebook import grammar
 from tod_demo.models.open_kb.column import Kind, is_blank, read_flag
 from tod_demo.models.open_kb.headers import Form, plural, read_header
 from tod_demo.models.open_kb.index import Index
-from tod_demo.models.open_kb.query import Constraint
+from tod_demo.models.open_kb.query import Constraint, Query
 
 _TIMELIKE = (Kind.DATE, Kind.TIME, Kind.YEAR, Kind.WEEKDAY)
 _RELATIONS = {
@@ -74,7 +74,7 @@ class Phrases:
     def value(self, row: int, column: int) -> Phrase:
         return self.with_unit(Piece(self.index.cell(row, column).strip(), row, column), column)
 
-    def name(self, row: int, more: Sequence[int] = ()) -> Phrase:
+    def name(self, row: int, more: Sequence[int] = (), labelled: bool = False) -> Phrase:
         """A row's name, with its id and the cells of `more` in brackets."""
         index = self.index
         filled = [place for place in index.name_columns if not is_blank(index.cell(row, place))]
@@ -83,7 +83,9 @@ class Phrases:
             name = [f"{self.headers[filled[0]].label} ", *name]
         others = [place for place in dict.fromkeys([*index.label_columns, *more]) if place not in index.name_columns]
         details = [
-            self._detail(row, place, len(more) > 1) for place in others if place in more or index.cell(row, place)
+            self._detail(row, place, labelled and place in more)
+            for place in others
+            if place in more or index.cell(row, place)
         ]
         return [*name, " (", *joined(details, ", "), ")"] if details else name
 
@@ -93,8 +95,7 @@ class Phrases:
             return [f"{header.label} blank"]
         if header.form == Form.COUNTED:
             return [*self.value(row, column), f" {header.label}"]
-        bare_number = kind == Kind.NUMBER and not header.unit and self.index.cell(row, column).isdigit()
-        return [f"{header.label} "] * (kind == Kind.FLAG or (labelled and bare_number)) + self.value(row, column)
+        return [f"{header.label} "] * (kind == Kind.FLAG or labelled) + self.value(row, column)
 
     def _preposition(self, column: int, value: str) -> str:
         kind, verb = self.index.columns[column].kind, self.headers[column].verb
@@ -185,3 +186,9 @@ class Phrases:
         timelike = self.index.columns[column].kind in _TIMELIKE
         word = (("lowest", "highest"), ("earliest", "latest"))[timelike][highest]
         return {None: "", 0: "", 1: "second ", 2: "third "}.get(nth, f"number {(nth or 0) + 1} ") + word
+
+    def ranking(self, query: Query) -> str:
+        """What the query ranks by, if anything: "lowest weight"."""
+        if not query.extreme:
+            return ""
+        return f"{self.superlative(*query.extreme, query.nth)} {self.headers[query.extreme[0]].label}"

@@ -26,27 +26,18 @@ _OPERATIONS = {
 }
 
 
-def _ranking(result: Result, phrases: Phrases) -> str:
-    query = result.query
-    return (
-        f"{phrases.superlative(*query.extreme, query.nth)} {phrases.headers[query.extreme[0]].label}"
-        if query.extreme
-        else ""
-    )
-
-
 def understood(result: Result, phrases: Phrases) -> str:
     query = result.query
     asked = ", ".join(phrases.headers[place].label for place in query.asked)
     wanted = " ".join(filter(None, [_OPERATIONS.get(query.operation), asked]))
-    parts = [*map(phrases.condition, query.constraints), _ranking(result, phrases), wanted and f"asked: {wanted}"]
+    parts = [*map(phrases.condition, query.constraints), phrases.ranking(result.query), wanted and f"asked: {wanted}"]
     return "; ".join(filter(None, parts))
 
 
 def row_grid(result: Result, phrases: Phrases) -> Grid:
     """Constraints are exact, so after each step the rows that are left are equally probable, and the rest have 0."""
     index = phrases.index
-    steps = [(phrases.condition(c) if c else _ranking(result, phrases), left) for c, left in result.steps]
+    steps = [(phrases.condition(c) if c else phrases.ranking(result.query), left) for c, left in result.steps]
     steps = steps or [("all rows", index.body & (not result.problem))]
     targets = np.arange(index.size)
     if index.size > MOST_TRACED_ROWS:

@@ -1,6 +1,5 @@
 """A result in plain sentences."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,11 +8,11 @@ from tod_demo.core.plan import Operation, Relation
 from tod_demo.models.open_kb.arithmetic import Uncountable, total
 from tod_demo.models.open_kb.column import Kind, is_blank, read_flag
 from tod_demo.models.open_kb.headers import Form, plural
+from tod_demo.models.open_kb.listing import cut, named_rows, spelt
 from tod_demo.models.open_kb.phrases import Phrase, Phrases, joined, text_of
 from tod_demo.models.open_kb.retrieve import Result
 
-MOST_ROWS, MOST_COLUMNS, MOST_WORDS = 15, 8, 44
-_SMALL = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+MOST_COLUMNS = 8
 _TALK = {
     Operation.THANK: "You're welcome!",
     Operation.LEAVE: "Goodbye!",
@@ -35,10 +34,6 @@ class Answer:
 
 def small_talk(operation: Operation) -> str | None:
     return _TALK.get(operation)
-
-
-def _number(count: int) -> str:
-    return _SMALL[count] if count < len(_SMALL) else f"{count:,}"
 
 
 class Wording:
@@ -113,7 +108,7 @@ class Wording:
     def _help(self) -> Answer:
         size = int(self.index.body.sum())
         things = self.phrases.thing if size == 1 else self.phrases.things
-        text = f"The table has {_number(size)} {things}, with {self._columns()}."
+        text = f"The table has {spelt(size)} {things}, with {self._columns()}."
         return Answer([f"{text} Ask about any of them, or have me list, count or compare them."])
 
     def _cannot(self) -> Answer:
@@ -160,15 +155,13 @@ class Wording:
                 return Answer([str(reason)], found=False)
             header = self.phrases.headers[place]
             label = {Form.COUNTED: f" number of {header.label}", Form.VERB: f" for “{header.label}”"}.get(header.form)
-            rows = f"{_number(found.counted)} {self.phrases.things}{self.phrases.relative(self.applied, True)}"
+            rows = f"{spelt(found.counted)} {self.phrases.things}{self.phrases.relative(self.applied, True)}"
             left_out = len(self.rows) - found.counted
             sentences.append(
                 [
                     f"The {'average' if average else 'total'}{label or ' ' + header.label} is {'about ' * found.rounded}",
                     *self.phrases.with_unit(found.text, place),
-                    f", over the {rows}"
-                    + f" (leaving out {_number(left_out)} without a number)" * bool(left_out)
-                    + ".",
+                    f", over the {rows}" + f" (leaving out {spelt(left_out)} without a number)" * bool(left_out) + ".",
                 ]
             )
         return Answer(joined(sentences, " ", " "))
@@ -186,16 +179,16 @@ class Wording:
             return Answer([f"No {label} comes up more than once."])
         best = [value for count, value in tally if count == tally[0][0]]
         start = (
-            f"The most common {label} is " if len(best) == 1 else f"{_number(len(best))} tie for most common {label}: "
+            f"The most common {label} is " if len(best) == 1 else f"{spelt(len(best))} tie for most common {label}: "
         )
         end = f", with {tally[0][0]} {self.phrases.things}{' each' * (len(best) > 1)}."
-        return Answer([start, *self._cut(best)[0], end])
+        return Answer([start, *cut(best, len(best))[0], end])
 
     def _values(self, place: int) -> Answer:
         values, header = [value for _, value in self._tally(place)], self.phrases.headers[place]
         noun = plural(header.label) if header.form == Form.NOUN else f"values of “{header.label}”"
-        start = f"There are {_number(len(values))} {noun}: " if len(values) > 1 else f"The only {header.label} is "
-        return Answer([start, *self._cut(values)[0], "."])
+        start = f"There are {spelt(len(values))} {noun}: " if len(values) > 1 else f"The only {header.label} is "
+        return Answer([start, *cut(values, len(values))[0], "."])
 
     def _one(self, row: int) -> Answer:
         query, phrases = self.query, self.phrases
@@ -224,48 +217,24 @@ class Wording:
             answer = {True: "Yes, ", False: "No, ", None: ""}[read_flag(self.index.cell(row, columns[0]))]
         return Answer([answer or "That is " * (not columns), *phrases.facts(row, columns), "."], (row,))
 
-    @staticmethod
-    def _cut(items: Sequence[Phrase], count: int | None = None) -> tuple[Phrase, int]:
-        """As many of `items` as read well, joined, and how many that is. `count` is the whole list's length."""
-        count, words = count or len(items), np.cumsum([len(text_of(item).split()) for item in items[:MOST_ROWS]])
-        shown = max(1, int((words <= MOST_WORDS - 4).sum()))
-        return joined([*items[:shown], *[[f"{count - shown:,} more"]] * (count > shown)]), shown
-
-    def _named(self, columns: Sequence[int], optional: Sequence[int] = ()) -> tuple[Phrase, tuple[int, ...]]:
-        """The rows by name, with cells that tell namesakes apart, and with the `optional` ones if all rows still fit."""
-        rows = [int(row) for row in self.rows[:MOST_ROWS]]
-
-        def distinct(places: Sequence[int]) -> int:
-            return len({tuple(self.index.cell(row, p) for p in (*self.index.label_columns, *places)) for row in rows})
-
-        if distinct(columns) < len(rows):
-            columns = [*columns, max(range(len(self.index.columns)), key=lambda place: distinct([*columns, place]))]
-        for places in ([*columns, *optional], columns):
-            phrase, shown = self._cut(
-                [self.phrases.name(row, list(dict.fromkeys(places))) for row in rows], len(self.rows)
-            )
-            if shown == len(self.rows):
-                break
-        return phrase, tuple(rows[:shown])
-
     def _which(self) -> Answer:
-        names, shown = self._named([])
+        names, shown = named_rows(self.phrases, self.rows)
         return Answer(
-            [f"{_number(len(self.rows))} {self.phrases.things} match: ", *names, ". Which one do you mean?"],
+            [f"{spelt(len(self.rows))} {self.phrases.things} match: ", *names, ". Which one do you mean?"],
             shown,
             True,
         )
 
     def _list(self, start: str = "") -> Answer:
-        query, count, things = self.query, _number(len(self.rows)), self.phrases.things
+        query, count, things = self.query, spelt(len(self.rows)), self.phrases.things
         compared = [
             c.column for c in self.filters if c.relation not in (Relation.IS, Relation.NOT) and c.column is not None
         ]
-        names, shown = self._named([*(query.extreme or ())[:1], *self.asked], optional=compared[:1])
+        names, shown = named_rows(
+            self.phrases, self.rows, [*(query.extreme or ())[:1], *self.asked], optional=compared[:1]
+        )
         if query.extreme:
-            rank = (
-                f"{self.phrases.superlative(*query.extreme, query.nth)} {self.phrases.headers[query.extreme[0]].label}"
-            )
+            rank = self.phrases.ranking(query)
             start += f"the {count} with the {rank} are " if query.top else f"{count} {things} share the {rank}: "
         elif query.operation == Operation.MORE:
             start += f"there are {count} more: "
@@ -280,6 +249,8 @@ class Wording:
             wins = bool(subject.first[rows].any()) and (subject.names == 1 or len(rows) == 1)
             answer = self._one(int(rows[0])) if len(rows) == 1 else self._list()
             return replace(answer, phrase=["Yes, " if wins else "No, ", *answer.phrase])
+        if not tests and len(rows) == 1 and not (self.asked or self.filters or self.query.extreme):
+            return Answer(["Yes, ", *self.phrases.name(int(rows[0])), " is in the table."], (int(rows[0]),))
         if not tests:
             answer = self._one(int(rows[0])) if len(rows) == 1 else self._list()
             is_lookup = subject and self.asked
