@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated, Any, Literal
@@ -10,9 +9,11 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Body, Depends, FastAPI, Header, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
+from pydantic import BaseModel
 
 from tod_demo.core import InputError
 from tod_demo.files import to_csv
+from tod_demo.files.limits import MAX_FILE_BYTES
 from tod_demo.study.chat_ratings import ChatRatings, Rating
 from tod_demo.study.database import StorageError
 from tod_demo.web.edits import Edit
@@ -24,8 +25,7 @@ class StaleSheetError(RuntimeError):
     """The sheet is not as the page last saw it, so an edit could land on the wrong cell."""
 
 
-@dataclass(frozen=True)
-class Change:
+class Change(BaseModel, str_max_length=MAX_FILE_BYTES):
     """`id` lets a request be sent again when its answer was lost. `revision` is the one that the page last saw."""
 
     id: str

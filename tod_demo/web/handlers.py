@@ -62,16 +62,23 @@ class Handlers:
         return self._change(visitor_id, Visitor.new_chat) | {"turns": []}
 
     def choose_system(self, visitor_id: str, name: str) -> News:
-        return self._change(visitor_id, lambda visitor: visitor.choose_system(name))
+        return self._change(visitor_id, lambda visitor: "" if name == visitor.system else visitor.choose_system(name))
 
     def load_sample(self, visitor_id: str, name: str) -> News:
         return self._change(visitor_id, lambda visitor: visitor.load_sample(name))
 
+    def switch_sample(self, visitor_id: str, name: str | None) -> News:
+        """Load it unless it is loaded already: the picker also reports its value whenever it loses the focus."""
+        if not name or name == self._visitors.get(visitor_id).sample:
+            return self._change(visitor_id, lambda _: None)
+        return self.load_sample(visitor_id, name)
+
     def _change(self, visitor_id: str, action: Callable[[Visitor], str | None]) -> News:
         visitor = self._visitors.get(visitor_id)
         with visitor.lock:
-            system = visitor.system
+            system, sample = visitor.system, visitor.sample
             notice = action(visitor)
             if visitor.system != system:
                 warm(visitor.system)
-            return _work(visitor, notice or "")
+            work = _work(visitor, notice or "")
+            return work | {"tab": None} if (system, sample) == (visitor.system, visitor.sample) else work

@@ -43,7 +43,8 @@ def _picker(label: str, choices: list[tuple[str, str]]) -> gr.Dropdown:
 
 
 def build_page(handlers: Handlers) -> gr.Blocks:
-    with gr.Blocks(title="tod-demo", analytics_enabled=False, fill_width=True) as page:
+    page = gr.Blocks(title="tod-demo", analytics_enabled=False, fill_width=True)
+    with page:
         with gr.Column(elem_id="app"):
             with gr.Row(elem_id="top"):
                 _widget("masthead")
@@ -53,7 +54,7 @@ def build_page(handlers: Handlers) -> gr.Blocks:
                 new_chat = gr.Button("New chat", size="sm", elem_id="new-chat")
                 conversation = _widget("conversation")
                 with gr.Row(elem_id="composer"):
-                    message = gr.Textbox(
+                    gr.Textbox(
                         label="Message", placeholder="Ask a question", container=False, max_lines=1, elem_id="message"
                     )
                     send = gr.Button("Send", variant="primary", elem_id="send")
@@ -67,25 +68,26 @@ def build_page(handlers: Handlers) -> gr.Blocks:
         visitor, asked, news = gr.Textbox(visible=False), gr.Textbox(visible=False), gr.JSON(visible=False)
         quick: dict[str, Any] = {"queue": False, "show_progress": "hidden", "api_visibility": "private"}
 
-        def on(triggers: list[Any], handler: Callable[..., News], *inputs: gr.Dropdown, before: str = "ready") -> None:
+        def on(trigger: Any, handler: Callable[..., News], *inputs: gr.Dropdown, before: str = "ready") -> None:
             """Once the page's edits have arrived, run `handler`, then show the visitor's work as it now is."""
 
-            def run(*values: str) -> tuple[News, str | None, str, gr.Tabs]:
+            def run(*values: str) -> tuple[News, str | None, str, object]:
                 work = handler(*values)
-                return work, work["sample"], work["system"], gr.Tabs(selected=work["tab"])
+                return work, work["sample"], work["system"], gr.Tabs(selected=work["tab"]) if work["tab"] else gr.skip()
 
             outputs = [news, sample, system, tabs]
-            event = gr.on(triggers, run, [visitor, *inputs], outputs, js=_js(before), trigger_mode="multiple", **quick)
+            event = trigger(run, [visitor, *inputs], outputs, js=_js(before), trigger_mode="multiple", **quick)
             event.success(None, news, js=_js("showWork"))
             event.failure(None, js=_js("fail"))
 
-        on([page.load], handlers.open, before="resume")
-        on([new_chat.click], handlers.new_chat)
-        on([sample.select], handlers.load_sample, sample)
-        on([system.select], handlers.choose_system, system)
+        on(page.load, handlers.open, before="resume")
+        on(new_chat.click, handlers.new_chat)
+        on(sample.select, handlers.load_sample, sample)
+        on(sample.input, handlers.switch_sample, sample)  # picking by keyboard fires no `select`
+        on(system.input, handlers.choose_system, system)
         gr.on([table.upload, faq.upload], None, outputs=sample, js=_js("forgetSample"))
 
-        gr.on([message.submit, send.click], None, js=_js("submit"))
+        send.click(None, js=_js("submit"))
         answer = gr.JSON(visible=False)
         sent = conversation.submit(
             handlers.send, [visitor, asked], answer, js=_js("nextMessage"), trigger_mode="multiple", **quick

@@ -9,6 +9,7 @@ from pathlib import Path
 from threading import Thread
 
 import gradio as gr
+import plotly
 import uvicorn
 from fastapi import FastAPI, Response
 from fastapi.responses import FileResponse
@@ -28,7 +29,7 @@ from tod_demo.web.page import HEAD, STATIC, THEME, build_page
 from tod_demo.web.visitors import Visitors
 from tod_demo.web.warming import warm
 
-PLOTLY = str(files("plotly") / "package_data" / "plotly.min.js")
+PLOTLY = str(files(plotly) / "package_data" / "plotly.min.js")
 NO_OUTSIDE_REQUESTS = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:"
 UNUSED_GRADIO_ROUTES = ("upload", "file", "proxy")  # they would store files and fetch addresses for any visitor
 

@@ -6,6 +6,8 @@ import { dismiss } from "./notices.js";
 import { RatingCard } from "./rating.js";
 import { firstCopied, markCurrent, tokenElements } from "./tokens.js";
 
+const DRAFT_KEY = "tod-demo/draft";
+
 const messageBox = () => document.querySelector("#message input, #message textarea");
 
 function setMessage(text) {
@@ -13,12 +15,15 @@ function setMessage(text) {
   messageBox().dispatchEvent(new Event("input", { bubbles: true }));
 }
 
+const withDraft = (...messages) => [...messages, messageBox().value].filter((text) => text?.trim()).join(" ");
+
 const exchange = (message) => h("li", {}, h("p", { className: "bubble user", dir: "auto" }, message));
 
 export class Conversation {
   /** The message that the Gradio event in progress carries. */
   sending = "";
   #items = new Map();
+  #unanswered = new Map();
   #selected = null;
   #questions = [];
 
@@ -26,6 +31,12 @@ export class Conversation {
     Object.assign(this, { root, trigger, inspect, beforeSend });
     this.list = root.querySelector(".turns");
     this.scroller = root.querySelector(".scroller");
+    // The box's own submit event comes late, and would take the first letters of a fast typist's next message.
+    document.addEventListener("keydown", ({ key, target, isComposing }) => {
+      if (key === "Enter" && !isComposing && target === messageBox()) this.submit();
+    });
+    // Gradio reloads the page if the connection breaks during a message, so what is unanswered is kept with the draft.
+    addEventListener("pagehide", () => sessionStorage.setItem(DRAFT_KEY, withDraft(...this.#unanswered.values())));
     this.card = new RatingCard(() => this.#showRatings());
   }
 
@@ -38,6 +49,10 @@ export class Conversation {
       this.#open(work.turns.at(-1));
     }
     this.offer(work.questions);
+  }
+
+  restoreDraft() {
+    setMessage(withDraft(sessionStorage.getItem(DRAFT_KEY)));
   }
 
   /** Offer those of `questions` that have not been asked since the conversation began. */
@@ -55,15 +70,16 @@ export class Conversation {
   }
 
   async ask(message) {
-    this.beforeSend();
     dismiss("error");
     const item = exchange(message);
     item.append(h("p", { className: "bubble thinking", "aria-label": "Thinking" }, h("i"), h("i"), h("i")));
     if (message.trim()) this.list.append(item);
     this.scroller.scrollTop = this.scroller.scrollHeight;
+    this.#unanswered.set(item, message);
+    await this.beforeSend();
     try {
       const { turn, error } = await inGradio(() => {
-        this.sending = message;
+        this.sending = message.toWellFormed();
         this.trigger("submit");
       });
       if (error) throw new Error(error);
@@ -73,8 +89,10 @@ export class Conversation {
       this.#open(turn);
     } catch (error) {
       item.remove();
-      setMessage([message.trim(), messageBox().value].filter(Boolean).join(" "));
+      setMessage(withDraft(message));
       report(error);
+    } finally {
+      this.#unanswered.delete(item);
     }
   }
 

@@ -2,7 +2,7 @@
 
 import { h, number, plural } from "./dom.js";
 import { drawMatrix } from "./matrix.js";
-import { bars, draw, labels, probability } from "./plot.js";
+import { bars, draw, isNarrow, labels, probability } from "./plot.js";
 
 const SNIPPET_HEIGHT = { wide: 50, narrow: 84 };
 
@@ -37,7 +37,7 @@ function drawCells(box, { rows, columns, header, tokens }, { token }) {
     columnLabels: header,
     rowMargin: byRow,
     columnMargin: byColumn,
-    corner: ["Column attention →", "Row probability ↓"],
+    corner: isNarrow(box) ? ["Column →", "Row ↓"] : ["Column attention →", "Row probability ↓"],
     describe: (i, j) => `${probability(byRow[i])} × ${probability(byColumn[j])} = ${probability(values[i][j])}`,
     focus:
       row >= 0 && header.includes(cell.column)
@@ -68,8 +68,8 @@ function drawColumns(box, { columns, header, tokens }, { token, choose }) {
 }
 
 function drawSnippets(box, { snippets, candidates }) {
-  const isNarrow = box.clientWidth < 500;
-  const [width, height] = isNarrow ? [56, SNIPPET_HEIGHT.narrow] : [170, SNIPPET_HEIGHT.wide];
+  const narrow = isNarrow(box);
+  const [width, height] = narrow ? [56, SNIPPET_HEIGHT.narrow] : [170, SNIPPET_HEIGHT.wide];
   if (!box.firstChild) box.append(h("div", { className: "snippets" }, h("div"), h("ol")));
   const [plot, list] = box.firstChild.children;
   const entry = ({ entity, question, answer }) =>
@@ -81,10 +81,13 @@ function drawSnippets(box, { snippets, candidates }) {
     );
   list.replaceChildren(...snippets.map(entry));
   const y = (i) => height * (i + 0.5);
-  const scores = snippets.map(({ score }, i) => ({ x: 2, y: y(i) - (isNarrow ? 8 : 0), text: probability(score) }));
+  const scores = snippets.map(({ score }, i) => ({ x: 2, y: y(i) - (narrow ? 8 : 0), text: probability(score) }));
   const meter = ({ score }, i) =>
-    isNarrow ? { x: 2, y: y(i) + 8, length: 42, value: score } : { x: 46, y: y(i), length: 110, value: score };
-  draw(plot, width, height * snippets.length, [labels(scores, { side: "right", weight: 600 }), ...bars(snippets.map(meter))]);
+    narrow ? { x: 2, y: y(i) + 8, length: 42, value: score } : { x: 46, y: y(i), length: 110, value: score };
+  draw(plot, width, height * snippets.length, [
+    labels(scores, { side: "right", weight: 600 }),
+    ...bars(snippets.map(meter)),
+  ]);
   const cut = candidates > snippets.length ? ` Showing the best ${snippets.length} of ${number(candidates)}.` : "";
   return `Each candidate entry with its node score: its probability among the candidates.${cut}`;
 }

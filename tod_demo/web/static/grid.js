@@ -18,7 +18,7 @@ export class Grid {
   /** `sheet` has `set`, `paste`, `undo`, `redo`, `turnTo`, `leave` and `showControls`. */
   constructor(box, sheet) {
     Object.assign(this, { box, sheet, table: box.querySelector("table"), editor: box.querySelector(".editor") });
-    this.table.onpointerdown = (event) => (this.isTouch = event.pointerType === "touch");
+    this.table.addEventListener("pointerdown", (event) => (this.isTouch = event.pointerType === "touch"));
     this.table.onmousedown = (event) => this.#press(event);
     this.editor.onkeydown = (event) => this.#key(event);
     this.editor.oninput = () => this.#setMode(this.#mode ?? "typing");
@@ -41,8 +41,21 @@ export class Grid {
         cells.map((text, column) => cell("td", text, position, column)),
       );
     this.table.replaceChildren(
-      h("thead", {}, h("tr", {}, h("td"), view.columns.map((name, column) => cell("th", name, HEADER, column)))),
-      h("tbody", {}, view.rows.map((row, onPage) => line(row, view.offset + onPage))),
+      h(
+        "thead",
+        {},
+        h(
+          "tr",
+          {},
+          h("td"),
+          view.columns.map((name, column) => cell("th", name, HEADER, column)),
+        ),
+      ),
+      h(
+        "tbody",
+        {},
+        view.rows.map((row, onPage) => line(row, view.offset + onPage)),
+      ),
     );
     this.mark(this.#marks);
     this.#place();
@@ -138,7 +151,8 @@ export class Grid {
     this.sheet.showControls();
     if (this.#mode || !this.cursor) return;
     const { row, column } = this.cursor;
-    this.editor.ariaLabel = row === HEADER ? `Name of column ${column + 1}` : `${this.view.columns[column]}, row ${row + 1}`;
+    this.editor.ariaLabel =
+      row === HEADER ? `Name of column ${column + 1}` : `${this.view.columns[column]}, row ${row + 1}`;
     this.editor.value = cell?.textContent ?? "";
     this.#original = cell ? this.editor.value : null;
     if (document.activeElement === this.editor) this.editor.select();

@@ -35,7 +35,8 @@ export class Inspector {
     const figures = data ? FIGURES.filter((figure) => figure.applies(data)) : [];
     const fitting = figures.filter((figure) => figure.source === data.source);
     const preferred = fitting.length ? fitting : figures;
-    const tab = (figure) => h("button", { role: "tab", onclick: () => (this.#choose(figure), this.#draw()) }, figure.title);
+    const tab = (figure) =>
+      h("button", { role: "tab", onclick: () => (this.#choose(figure), this.#draw()) }, figure.title);
     this.root.querySelector(".views").replaceChildren(...figures.map(tab));
     this.#choose(preferred.includes(this.#figure) ? this.#figure : preferred[0]);
     this.strip.replaceChildren(...(data?.columns ? tokenElements(turn, this.inspect) : []));
@@ -65,7 +66,12 @@ export class Inspector {
     const legend = this.root.querySelector(".legend");
     const caption = this.root.querySelector(".caption");
     legend.hidden = !figure?.hasScale;
-    legend.style.setProperty("--scale", colorScale().map(([stop, color]) => `${color} ${100 * stop}%`).join());
+    legend.style.setProperty(
+      "--scale",
+      colorScale()
+        .map(([stop, color]) => `${color} ${100 * stop}%`)
+        .join(),
+    );
     if (figure) {
       const choose = (token) => this.inspect(turn, token);
       caption.textContent = figure.draw(this.box, turn.figures, { token: this.#token, choose });

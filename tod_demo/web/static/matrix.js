@@ -1,7 +1,7 @@
 // A heatmap with text in its cells. Its labels are plots of their own, which stay in view while it scrolls.
 
 import { clamp, h, reveal } from "./dom.js";
-import { bars, colorScale, draw, escape, fit, labels, measure, palette, probability, style } from "./plot.js";
+import { bars, colorScale, draw, escape, fit, isNarrow, labels, measure, palette, probability, style } from "./plot.js";
 
 const PADDING = 9;
 const MAX_TEXT_WIDTH = 230;
@@ -18,10 +18,10 @@ function arrange(box, { rowLabels, briefRowLabels, columnLabels, texts, rowMargi
     const text = Math.max(widest([label], 600), widest(texts.map((line) => line[j])), columnMargin ? 62 : 0);
     return Math.min(text, MAX_TEXT_WIDTH) + 2 * PADDING;
   });
-  const isNarrow = box.clientWidth < 500;
-  const marginWidth = rowMargin ? (isNarrow ? NUMBER_WIDTH + 6 : MARGIN_WIDTH) : 0;
-  const sideFor = (names) => Math.min(widest(names) + 2 * PADDING, box.clientWidth * (rowMargin ? 0.24 : 0.4)) + marginWidth;
-  const isBrief = briefRowLabels && (isNarrow || sideFor(briefRowLabels) + sum(natural) <= box.clientWidth);
+  const marginWidth = rowMargin ? (isNarrow(box) ? NUMBER_WIDTH + 6 : MARGIN_WIDTH) : 0;
+  const sideFor = (names) =>
+    Math.min(widest(names) + 2 * PADDING, box.clientWidth * (rowMargin ? 0.24 : 0.4)) + marginWidth;
+  const isBrief = briefRowLabels && (isNarrow(box) || sideFor(briefRowLabels) + sum(natural) <= box.clientWidth);
   const names = isBrief ? briefRowLabels : rowLabels;
   const side = Math.ceil(sideFor(names));
   const stretch = clamp((box.clientWidth - side - 1) / sum(natural), 1, 3);
@@ -51,9 +51,15 @@ function drawSide(element, { rowMargin }, { names, side, marginWidth, rowHeight,
   const points = names.map((name, i) => ({ x: 2, y: y(i), text: fit(name, start - PADDING) }));
   const traces = [labels(points, { side: "right", color: rowMargin && style("--muted") })];
   if (rowMargin) {
-    traces.push(labels(rowMargin.map((value, i) => ({ x: start, y: y(i), text: probability(value) })), { side: "right" }));
+    traces.push(
+      labels(
+        rowMargin.map((value, i) => ({ x: start, y: y(i), text: probability(value) })),
+        { side: "right" },
+      ),
+    );
     const length = marginWidth - NUMBER_WIDTH - PADDING;
-    if (length > 0) traces.push(...bars(rowMargin.map((value, i) => ({ x: start + NUMBER_WIDTH, y: y(i), length, value }))));
+    if (length > 0)
+      traces.push(...bars(rowMargin.map((value, i) => ({ x: start + NUMBER_WIDTH, y: y(i), length, value }))));
   }
   draw(element, side, height, traces);
 }
@@ -61,7 +67,8 @@ function drawSide(element, { rowMargin }, { names, side, marginWidth, rowHeight,
 function drawBody(element, matrix, { edges, rowHeight, width, height }, outline) {
   const { values, texts, rowLabels, columnLabels, describe = (i, j) => probability(values[i][j]) } = matrix;
   const { hot, from } = palette();
-  const hover = (i, j) => [rowLabels[i], columnLabels[j], describe(i, j)].map((line) => escape(fit(line, 320))).join("<br>");
+  const hover = (i, j) =>
+    [rowLabels[i], columnLabels[j], describe(i, j)].map((line) => escape(fit(line, 320))).join("<br>");
   const heatmap = {
     type: "heatmap",
     x: edges,
@@ -94,11 +101,23 @@ function drawBody(element, matrix, { edges, rowHeight, width, height }, outline)
   draw(element, width, height, [heatmap, labels(points, { side: "right" })], outline ? [frame(outline)] : []);
 }
 
+/** A column that is out of view comes to the middle, with no other cut in half at the left. */
+function scrollTo(box, { edges, side, top, rowHeight }, row, column) {
+  const [left, right, room] = [edges[column], edges[column + 1], box.clientWidth - side];
+  if (left < box.scrollLeft || right > box.scrollLeft + room) {
+    box.scrollLeft = Math.min(
+      left,
+      edges.find((edge) => edge >= (left + right - room) / 2),
+    );
+  }
+  reveal(box, { left: box.scrollLeft, width: 0, top: top + row * rowHeight, height: rowHeight }, { left: 0, top });
+}
+
 /**
  * `matrix` has `values[i][j]` from 0 to 1, the `texts[i][j]` to write over them, `rowLabels` and `columnLabels`.
  * It may have `rowMargin` and `columnMargin` (a probability for each), `briefRowLabels` (used when no column is
  * hidden), `corner` (a line of text for each margin), `describe(i, j)`, `onClick(i, j)`, and a `focus` to scroll to:
- * `{row, column, outlined}`, which is the whole column if it has no `row`.
+ * `{row, column, outlined}`, or with `nearRow` in place of `row` to outline the whole column.
  */
 export function drawMatrix(box, matrix) {
   if (!box.firstChild) {
@@ -122,8 +141,5 @@ export function drawMatrix(box, matrix) {
   drawBody(body, matrix, layout, focus?.outlined && area);
   body.removeAllListeners("plotly_click");
   if (onClick) body.on("plotly_click", ({ points }) => onClick(...points[0].pointIndex));
-  if (area) {
-    const seen = { ...area, top: (focus.row ?? focus.nearRow) * rowHeight + layout.top, height: rowHeight };
-    reveal(box, { ...seen, left: area.left + layout.side }, { left: layout.side, top: layout.top });
-  }
+  if (focus) scrollTo(box, layout, focus.row ?? focus.nearRow, focus.column);
 }

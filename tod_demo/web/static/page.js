@@ -3,7 +3,7 @@
 import { Conversation } from "./conversation.js";
 import { Inspector } from "./inspector.js";
 import { finish, inGradio, report, session } from "./link.js";
-import { dismiss, notify } from "./notices.js";
+import { notify } from "./notices.js";
 import { startOutbox } from "./outbox.js";
 import { Sheet } from "./sheet.js";
 
@@ -11,7 +11,6 @@ export { fail, finish } from "./link.js";
 
 const widgets = {};
 const sheets = () => Object.values(widgets).filter((widget) => widget instanceof Sheet);
-const commitEdits = () => sheets().forEach((sheet) => sheet.grid.commit());
 const mounted = Promise.withResolvers();
 const opened = Promise.withResolvers();
 let latestWork = null;
@@ -23,9 +22,14 @@ function inspect(turn, token) {
   widgets.table?.grid.mark(turn?.figures.tokens.flatMap(({ cell }) => cell ?? []) ?? []);
 }
 
+function beforeSend() {
+  for (const sheet of sheets()) sheet.grid.commit();
+  return opened.promise;
+}
+
 const BUILDERS = {
   masthead: () => ({}),
-  conversation: (root, trigger) => new Conversation(root, { trigger, inspect, beforeSend: commitEdits }),
+  conversation: (root, trigger) => new Conversation(root, { trigger, inspect, beforeSend }),
   table: (root, trigger) => new Sheet(root, "table", trigger),
   faq: (root, trigger) => new Sheet(root, "faq", trigger),
   inspector: (root) => new Inspector(root, inspect),
@@ -47,21 +51,21 @@ export async function resume() {
 /** Wait for earlier edits and messages, then give the handler its inputs. */
 export async function ready(_visitor, ...inputs) {
   await opened.promise;
-  commitEdits();
-  dismiss("error");
   await new Promise((start) => inGradio(start).catch(report));
   return [session.visitor, ...inputs];
 }
 
 export function showWork(work) {
+  const isFirst = !latestWork;
   session.visitor = work.visitor;
   latestWork = work;
   for (const sheet of sheets()) sheet.show(work);
   widgets.conversation.show(work);
   if (work.notice) notify("info", "info", work.notice);
-  if (work.maxBytes) {
+  if (isFirst) {
     session.maxBytes = work.maxBytes;
     startOutbox();
+    widgets.conversation.restoreDraft();
     document.querySelector("#app").classList.add("ready");
     opened.resolve();
   }
@@ -69,7 +73,7 @@ export function showWork(work) {
 }
 
 export async function submit() {
-  await opened.promise;
+  await mounted.promise;
   widgets.conversation.submit();
 }
 

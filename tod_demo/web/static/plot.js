@@ -28,6 +28,8 @@ export const loaded = Promise.all([
   new Promise((onload, onerror) => document.head.append(h("script", { src: "plotly.min.js", onload, onerror }))),
 ]);
 
+export const isNarrow = (box) => box.clientWidth < 500;
+
 export const probability = (value) => value.toFixed(3);
 
 /** Plotly reads tags and entities in its labels. */
@@ -76,8 +78,14 @@ export function bars(meters) {
     hoverinfo: "skip",
   });
   return [
-    bar(meters.map((meter) => meter.length), style("--line")),
-    bar(meters.map((meter) => meter.length * meter.value), style("--accent")),
+    bar(
+      meters.map((meter) => meter.length),
+      style("--line"),
+    ),
+    bar(
+      meters.map((meter) => meter.length * meter.value),
+      style("--accent"),
+    ),
   ];
 }
 
@@ -92,7 +100,12 @@ export function draw(element, width, height, traces, shapes = []) {
     yaxis: axis([height, 0]),
     margin: { l: 0, r: 0, t: 0, b: 0 },
     font: { family: FONT, size: FONT_SIZE },
-    hoverlabel: { bgcolor: style("--card"), bordercolor: style("--muted"), align: "left", font: { family: FONT, color: palette().ink } },
+    hoverlabel: {
+      bgcolor: style("--card"),
+      bordercolor: style("--muted"),
+      align: "left",
+      font: { family: FONT, color: palette().ink },
+    },
     paper_bgcolor: "transparent",
     plot_bgcolor: "transparent",
     barmode: "overlay",

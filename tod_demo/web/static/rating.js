@@ -55,14 +55,22 @@ export class RatingCard {
       return { scores: unsaved.rating.scores, state: problem ? "unsaved" : "saving", text: problem ?? "Saving…" };
     }
     const scores = JSON.parse(sessionStorage.getItem(savedKey(turn, this.#rater)));
-    return scores ? { scores, state: "saved", text: "Saved" } : { scores: {}, state: "none", text: "1 poor, 5 excellent" };
+    return scores
+      ? { scores, state: "saved", text: "Saved" }
+      : { scores: {}, state: "none", text: "1 poor, 5 excellent" };
   }
 
   #scale(criterion) {
     const label = criterion[0].toUpperCase() + criterion.slice(1);
     const choice = (score) => {
       const onchange = () => this.#rate(this.#turn, { [criterion]: score });
-      const radio = h("input", { type: "radio", name: criterion, value: score, "aria-label": `${label} ${score}`, onchange });
+      const radio = h("input", {
+        type: "radio",
+        name: criterion,
+        value: score,
+        "aria-label": `${label} ${score}`,
+        onchange,
+      });
       return h("label", {}, radio, h("span", { "aria-hidden": "true" }, score));
     };
     const properties = { className: "scale", role: "radiogroup", "aria-label": label, title: CRITERIA[criterion] };

@@ -23,8 +23,15 @@ export class Sheet {
     this.search.oninput = () => this.#searchSoon();
     this.file = root.querySelector("[type=file]");
     this.file.onchange = () => this.#upload(this.file.files[0]);
-    root.ondragover = (event) => event.dataTransfer.types.includes("Files") && event.preventDefault();
-    root.ondrop = (event) => event.dataTransfer.files.length && (event.preventDefault(), this.#upload(event.dataTransfer.files[0]));
+    root.ondragover = root.ondrop = (event) => {
+      if (!event.dataTransfer.types.includes("Files")) return;
+      event.preventDefault();
+      if (event.type === "drop") this.#upload(event.dataTransfer.files[0]);
+    };
+    addEventListener("beforeunload", (event) => {
+      this.grid.commit();
+      if (this.#pending) event.preventDefault();
+    });
     for (const button of root.querySelectorAll("[data-do]")) {
       button.onclick = () => {
         this.grid.commit();
@@ -70,7 +77,9 @@ export class Sheet {
     const range = isPaged ? `${number(offset + 1)}–${number(offset + rows.length)} of ` : "";
     const found = query ? `${number(inView)} found in ` : "";
     const count = `${range}${found}${plural(total, "row")}, ${plural(columns.length, "column")}`;
-    const blank = query ? "No row holds these words." : `The ${NAMES[this.kind]} is empty. Add a row, or upload a file.`;
+    const blank = query
+      ? "No row holds these words."
+      : `The ${NAMES[this.kind]} is empty. Add a row, or upload a file.`;
     this.root.querySelector(".pager").hidden = !isPaged;
     this.root.querySelector(".count").textContent = count;
     this.root.querySelector(".blank").textContent = inView ? "" : blank;

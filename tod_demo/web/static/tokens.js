@@ -2,7 +2,11 @@
 
 import { h } from "./dom.js";
 
-export const firstCopied = (turn) => Math.max(0, turn.figures.tokens.findIndex((token) => token.cell));
+export const firstCopied = (turn) =>
+  Math.max(
+    0,
+    turn.figures.tokens.findIndex((token) => token.cell),
+  );
 
 export function tokenElements(turn, choose) {
   const { tokens, columns } = turn.figures;
