@@ -75,7 +75,7 @@ def read_delimited(text: str) -> list[Line]:
 
 
 def parse_pasted(text: str) -> list[list[str]]:
-    """The rectangle of cells that a spreadsheet put on the clipboard. Only tabs separate; empty cells keep their place."""
+    """The rectangle of cells that a spreadsheet put on the clipboard. Only tabs separate cells."""
     limits.check(len(text), limits.MAX_FILE_BYTES, "characters")
     text = text.removesuffix("\n").removesuffix("\r")
     try:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
@@ -62,7 +62,7 @@ def _read_frame(frame: pd.DataFrame) -> Table:
     if any(frame.index.names) or pd.api.types.is_string_dtype(frame.index):
         frame = frame.reset_index(allow_duplicates=True)
     columns = (frame.iloc[:, position].array for position in range(frame.shape[1]))
-    rows = chain([frame.columns], zip(*columns, strict=True))
+    rows: Iterable[Iterable[object]] = chain([frame.columns], zip(*columns, strict=True))
     return table_from_lines(tidy((number, [as_text(value) for value in row]) for number, row in enumerate(rows)))
 
 

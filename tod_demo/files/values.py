@@ -17,7 +17,7 @@ def as_text(value: object) -> str:
             return ", ".join(f"{key}: {as_text(item)}" for key, item in value.items())
         case list() | tuple() | np.ndarray():
             return ", ".join(map(as_text, value))
-        case _ if pd.isna(value):  # type: ignore[call-overload]
+        case _ if pd.isna(value):
             return ""
         case bool() | np.bool_():
             return "yes" if value else "no"
