@@ -60,7 +60,9 @@ export class Conversation {
     this.#questions = questions;
     const asked = [...this.#items.keys()].at(-1)?.reply.history ?? [];
     const chip = (question) => h("button", { onclick: () => this.ask(question) }, question);
-    this.root.querySelector(".examples").replaceChildren(...questions.filter((q) => !asked.includes(q)).map(chip));
+    const examples = this.root.querySelector(".examples");
+    examples.replaceChildren(...questions.filter((question) => !asked.includes(question)).map(chip));
+    examples.scrollLeft = 0;
   }
 
   submit() {

@@ -35,6 +35,8 @@ export const number = (value) => value.toLocaleString("en");
 
 export const plural = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 
+export const sum = (values) => values.reduce((total, value) => total + value, 0);
+
 export const clamp = (value, low, high) => Math.max(low, Math.min(value, high));
 
 /** Scroll `box`, and nothing around it, just enough to show a rectangle clear of what sticks to its left and top. */

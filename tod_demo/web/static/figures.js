@@ -1,6 +1,6 @@
 // The figures. Each says which replies it applies to, and draws from the data that figures.py sends.
 
-import { h, number, plural } from "./dom.js";
+import { h, number, plural, sum } from "./dom.js";
 import { drawMatrix } from "./matrix.js";
 import { bars, draw, isNarrow, labels, probability } from "./plot.js";
 
@@ -44,7 +44,9 @@ function drawCells(box, { rows, columns, header, tokens }, { token }) {
         ? { row, column: header.indexOf(cell.column), outlined: true }
         : { row: argmax(byRow), column: argmax(byColumn) },
   });
-  return `Row probability × column attention at “${tokens[token].text.trim()}”. ${coverage(rows)}`;
+  const rest = 1 - sum(byColumn);
+  const elsewhere = rest >= 0.005 ? `, where ${probability(rest)} of the attention went to no column` : "";
+  return `Row probability × column attention at “${tokens[token].text.trim()}”${elsewhere}. ${coverage(rows)}`;
 }
 
 function drawRows(box, { rows }) {

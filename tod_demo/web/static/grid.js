@@ -84,6 +84,7 @@ export class Grid {
   clearCursor() {
     this.commit();
     this.cursor = null;
+    this.editor.removeAttribute("style"); // or it would keep a shorter table scrolling as far as the last one
     this.#place();
   }
 

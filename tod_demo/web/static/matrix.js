@@ -1,6 +1,6 @@
 // A heatmap with text in its cells. Its labels are plots of their own, which stay in view while it scrolls.
 
-import { clamp, h, reveal } from "./dom.js";
+import { clamp, h, reveal, sum } from "./dom.js";
 import { bars, colorScale, draw, escape, fit, isNarrow, labels, measure, palette, probability, style } from "./plot.js";
 
 const PADDING = 9;
@@ -9,7 +9,6 @@ const NUMBER_WIDTH = 40;
 const MARGIN_WIDTH = 100;
 const LINE = 21;
 
-const sum = (values) => values.reduce((total, value) => total + value, 0);
 const widest = (texts, weight) => Math.ceil(Math.max(0, ...texts.map((text) => measure(text, weight))));
 
 /** Where everything goes, in pixels. */
@@ -24,7 +23,7 @@ function arrange(box, { rowLabels, briefRowLabels, columnLabels, texts, rowMargi
   const isBrief = briefRowLabels && (isNarrow(box) || sideFor(briefRowLabels) + sum(natural) <= box.clientWidth);
   const names = isBrief ? briefRowLabels : rowLabels;
   const side = Math.ceil(sideFor(names));
-  const stretch = clamp((box.clientWidth - side - 1) / sum(natural), 1, 3);
+  const stretch = clamp((box.clientWidth - side - 1) / sum(natural), 1, 5);
   const edges = natural.reduce((all, width) => [...all, all.at(-1) + Math.floor(width * stretch)], [0]);
   const top = LINE * (columnMargin ? 2 : 1) + 3;
   const scrollBar = side + edges.at(-1) > box.clientWidth ? 12 : 0;

@@ -8,7 +8,7 @@ const font = (weight) => `${weight} ${FONT_SIZE}px ${FONT}`;
 
 // Lightness changes steadily along both scales, so they read the same with any colour vision.
 const PALETTES = {
-  light: { scale: ["#f3f6f9", "#c9ebe0", "#41b0bd", "#2468a8", "#1b2a6b"], ink: "#1e293b", hot: "#ffffff", from: 0.5 },
+  light: { scale: ["#f3f6f9", "#c9ebe0", "#41b0bd", "#2468a8", "#1b2a6b"], ink: "#0f172a", hot: "#ffffff", from: 0.5 },
   dark: { scale: ["#1c2638", "#243f66", "#1f8a8c", "#6cc96a", "#f6e64b"], ink: "#e2e8f0", hot: "#0b1220", from: 0.45 },
 };
 
