@@ -24,6 +24,7 @@ class Embedder:
 
     def __init__(self, backbone: str, capacity: int = CACHED_TEXTS) -> None:
         self._tokenizer, self._encoder = load_backbone(backbone)
+        self._tokenizer.split_special_tokens = True  # a typed "[SEP]" is text
         self._ranks = self._tokenizer.get_vocab()
         self._capacity = capacity
         self._cache: OrderedDict[str, Tensor] = OrderedDict()

@@ -87,6 +87,7 @@ class Selector(nn.Module):
         super().__init__()
         self.config = config
         self.tokenizer, self.encoder = load_backbone(config.backbone)
+        self.tokenizer.split_special_tokens = True
         self.encoder.requires_grad_(False)
         self.encoder.get_submodule("encoder.layer")[-config.trained_layers :].requires_grad_(True)  # type: ignore[index]
         for module in self.encoder.modules():

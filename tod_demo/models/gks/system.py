@@ -14,12 +14,14 @@ from tod_demo.models.gks.embedder import Embedder
 from tod_demo.models.gks.index import Index, Scope
 from tod_demo.models.gks.masking import masked_question
 from tod_demo.models.gks.names import FIRM
-from tod_demo.models.gks.network import Selector
+from tod_demo.models.gks.network import Graph, Selector
 from tod_demo.models.gks.scorer import Scorer
 from tod_demo.models.gks.selection import Node, select, tied, weigh_scopes
+from tod_demo.models.gks.words import terms
 
-ANSWER_FROM = 0.5
+ANSWER_FROM, SURE = 0.5, 0.8
 NAMES_OFFERED = 3
+WORDED_ALIKE = 0.6
 
 
 @dataclass(frozen=True)
@@ -53,8 +55,11 @@ class Gks:
         self.selector, self.domains, self.confidence = selector, domains, confidence
         self.embed = Embedder(selector.config.embedder)
         self._indexes: WeakKeyDictionary[Faq, Index] = WeakKeyDictionary()
+        with torch.no_grad():  # a tokenizer's first call changes its settings, which two threads cannot do at once
+            self.embed(["hello"])
+            selector([Graph("hello", ("hello",), (1.0,))])
 
-    def index(self, faq: Faq) -> Index:
+    def _index(self, faq: Faq) -> Index:
         if faq not in self._indexes:
             self._indexes[faq] = Index(faq, self.embed.familiarity)
         return self._indexes[faq]
@@ -64,12 +69,18 @@ class Gks:
             raise InputError("There is nothing to answer from: gks needs an FAQ.")
         return self.consult(history, knowledge.faq).reply
 
-    def nodes(self, question: str, index: Index, priors: dict[Scope, float]) -> list[Node]:
+    def _nodes(self, question: str, index: Index, priors: dict[Scope, float]) -> list[Node]:
         choices = {scope: (prior, index.narrowed(question, index.entries(scope))) for scope, prior in priors.items()}
         return select(question, choices, self.embed, self.selector)
 
-    def _sureness(self, nodes: Sequence[Node]) -> float:
-        return float(self.confidence(torch.tensor(nodes[0].evidence)).sigmoid()) if nodes else 0.0
+    def _sureness(self, question: str, nodes: Sequence[Node]) -> float:
+        """A question with no topic, such as "where is it?", is answered only by an entry that is worded like it."""
+        if not nodes:
+            return 0.0
+        masked = masked_question(question, nodes[0].scope.entity)
+        if not terms(masked) and self.embed.cosines(masked, [nodes[0].snippet])[0] < WORDED_ALIKE:
+            return 0.0
+        return float(self.confidence(torch.tensor(nodes[0].evidence)).sigmoid())
 
     @torch.no_grad()
     def consult(self, history: Sequence[str], faq: Faq, entity: str | None = None) -> Consultation:
@@ -78,7 +89,7 @@ class Gks:
         Without it, the focus is tracked through `history`. Of an entity that the FAQ does not know, only general
         entries are given.
         """
-        index, message = self.index(faq), history[-1]
+        index, message = self._index(faq), history[-1]
         question = tracking.question(history, index, entity or "")
         sightings = tracking.track(history, index)
         if named := [one for one in sightings if one.age == 0 and one.strength >= FIRM]:
@@ -91,27 +102,33 @@ class Gks:
             priors = weigh_scopes(history, index, sightings, self.embed, self.domains)
             if subject and (likeliest := next(iter(priors))).entity:
                 priors = {Scope(likeliest.domain): 1.0}
-        nodes = self.nodes(question, index, priors)
+        nodes = self._nodes(question, index, priors)
         scope = nodes[0].scope if nodes else next(iter(priors))
-        confidence, subject = self._sureness(nodes), scope.entity or subject
+        confidence, subject = self._sureness(question, nodes), scope.entity or subject
         understood = f"A question about {subject or scope.domain}" if subject or scope.domain else "A general question"
+        if (
+            not subject
+            and index.scopes_of
+            and confidence < SURE
+            and (len(index.domains) == 1 or confidence < ANSWER_FROM)
+        ):
+            unnamed = self._of_any_entity(question, index)
+            if unnamed and unnamed.confidence > confidence:
+                return unnamed
         choices = [equal.entity for equal in tied(sightings, scope)]
         if confidence >= ANSWER_FROM and nodes[0].snippet.entity and len(choices) > 1:
             return Consultation(_reply(_which(choices), "none", nodes, "It is unclear which is meant"), confidence)
         if confidence >= ANSWER_FROM:
             return Consultation(_reply(nodes[0].snippet.answer, "faq", nodes, understood), confidence, scope.entity)
-        if not subject and index.scopes_of and (unnamed := self._of_any_entity(question, index)):
-            return unnamed
         text = f"The FAQ does not answer that for {subject}." if subject else "The FAQ does not answer that."
         return Consultation(_reply(text, "none", nodes, understood), confidence, scope.entity)
 
     def _of_any_entity(self, question: str, index: Index) -> Consultation | None:
-        """No entity was named and no general entry answers: if some entity's does, ask which is meant."""
+        """No entity was named and no general entry surely answers: if some entity's does, ask which is meant."""
         entries = index.narrowed(question, [snippet for snippet in index.snippets if snippet.entity])
         nodes = select(question, {Scope(): (1.0, entries)}, self.embed, self.selector)
         best = nodes[0]
-        alone = Node(best.snippet, best.scope, 1.0, (*best.evidence[:-1], 1.0))  # its rivals are its own twins
-        if (confidence := self._sureness([alone])) < ANSWER_FROM:
+        if (confidence := self._sureness(question, nodes)) < ANSWER_FROM:
             return None
         if len(index.scopes_of) == 1:
             name = best.snippet.entity

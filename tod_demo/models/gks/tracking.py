@@ -75,14 +75,11 @@ def stranger(message: str, index: Index) -> str:
 
 def question(history: Sequence[str], index: Index, entity: str = "") -> str:
     """What is being asked, with shortened names in full. A turn that is only a name repeats the question before it."""
-    asked = []
-    for message in history[: -REMEMBERED_TURNS - 1 : -2]:
+    for age, message in enumerate(history[: -REMEMBERED_TURNS - 1 : -2]):
         rest = message
         for mention in reversed(_firm(message, index)):
-            message = message[: mention.start] + mention.names[0] + message[mention.end :]
+            message = message[: mention.start] + ("it" if age else mention.names[0]) + message[mention.end :]
             rest = rest[: mention.start] + rest[mention.end :]
-        topic = set(terms(rest)) - set(terms(entity)) - KINDS
-        if topic or set(terms(message)) <= KINDS:
+        if set(terms(rest)) - set(terms(entity)) - KINDS or (not age and set(terms(message)) <= KINDS):
             return message
-        asked.append(message)
-    return asked[0]
+    return history[-1]
