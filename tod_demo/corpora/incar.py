@@ -51,7 +51,7 @@ def _entity_list(path: Path) -> frozenset[str]:
 def _rows(domain: str, facts: Sequence[Sequence[str]]) -> list[dict[str, str]]:
     """Rows from (subject, relation..., value) facts. A subject may have several rows, as two dinners do."""
     key = "poi" if domain == "navigation" else COLUMNS[domain][0]
-    shared = {"today": fact[1] for fact in facts if fact[0] == "today"}
+    shared = {fact[0]: fact[1] for fact in facts if fact[0] == "today"}
     rows: list[dict[str, str]] = []
     for subject, *relation, value in facts:
         if not relation or relation[-1] == "poi":  # "today monday", or a summary of the facts that follow

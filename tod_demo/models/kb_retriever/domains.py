@@ -14,6 +14,7 @@ class Domain:
     """The network reads `columns`. `names` are those that identify a row; `measure` holds a number to minimise.
 
     `unread` columns belong to the corpus, so they are no cause for a warning, but they are never copied.
+    `nameless` is what a reply calls a row whose name is blank.
     """
 
     name: str
@@ -21,6 +22,7 @@ class Domain:
     names: tuple[str, ...]
     measure: str | None = None
     unread: tuple[str, ...] = ()
+    nameless: str = "that place"
 
     @property
     def name_positions(self) -> list[int]:
@@ -32,7 +34,7 @@ DOMAINS = {
     for domain in (
         Domain("navigation", incar.COLUMNS["navigation"], ("poi", "address"), measure="distance"),
         Domain("weather", incar.COLUMNS["weather"][:-1], ("location",), unread=(TODAY,)),
-        Domain("calendar", incar.COLUMNS["calendar"], ("event",)),
+        Domain("calendar", incar.COLUMNS["calendar"], ("event",), nameless="event"),
         Domain(camrest.DOMAIN, camrest.COLUMNS, ("name", "address", "phone", "postcode"), unread=camrest.UNSPOKEN),
     )
 }

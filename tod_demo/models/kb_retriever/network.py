@@ -85,8 +85,9 @@ class Attention(nn.Module):
 
     def forward(self, states: Tensor, keys: Tensor, cues: Tensor) -> Tensor:
         """States [B, T, hidden], keys [B, K, hidden] and cues [B, T, K, cues] to scores [B, T, K]."""
-        scores: Tensor = self.score(torch.tanh(self.key(keys)[:, None] + self.query(states)[:, :, None]))
-        return 3 * scores[..., 0] + (cues * self.cues(states)[:, :, None]).sum(-1)
+        additive = self.score(torch.tanh(self.key(keys)[:, None] + self.query(states)[:, :, None]))
+        scores: Tensor = 3 * additive[..., 0] + (cues * self.cues(states)[:, :, None]).sum(-1)
+        return scores
 
 
 class Encoded(NamedTuple):
@@ -159,7 +160,7 @@ class Network(nn.Module):
         copies = self.history_pointer(states, encoded.history, word_cues)
         states = states + torch.tanh(self.with_row(torch.cat([states, columns.softmax(-1) @ encoded.columns], dim=-1)))
         parts = [self.output(self.dropout(states)), copies.masked_fill(~encoded.user_words[:, None], NEVER), columns]
-        return list(torch.cat(parts, dim=-1).log_softmax(-1).split([part.shape[-1] for part in parts], dim=-1))
+        return list(torch.split(torch.cat(parts, dim=-1).log_softmax(-1), [part.shape[-1] for part in parts], dim=-1))
 
     def _last_named(self, words: Tensor) -> Tensor:
         """[B, T, C]: the columns that the reply named last, as "on Friday" names Friday's three."""

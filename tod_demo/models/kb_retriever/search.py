@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import torch
 
 from tod_demo.models.kb_retriever.batch import END, SPECIALS, Inputs, Prefix, prefix_arrays, scene_arrays, stack
+from tod_demo.models.kb_retriever.domains import DOMAINS, Domain
 from tod_demo.models.kb_retriever.features import Row, Scene
 from tod_demo.models.kb_retriever.network import Encoded, Network
 from tod_demo.models.kb_retriever.supervision import MAX_PIECES
@@ -54,7 +55,7 @@ def answer(network: Network, scene: Scene, values: Collection[Words]) -> Answer:
     inputs = Inputs(*stack([scene_arrays(scene, vocabulary)]))
     hops = network.retriever(inputs)[0].exp()
     chosen = int(hops[-1].argmax())
-    row, user_words = scene.rows[chosen], scene.user_words
+    row, user_words = _named(scene.rows[chosen], DOMAINS[network.config.domain]), scene.user_words
     encoded = network.encode(inputs, torch.eye(len(scene.rows))[chosen][None])
     options = [(word,) for word in (*vocabulary.words[: vocabulary.spoken], *scene.words)] + list(row)
     drafts, finished, blanks = [Draft()], [], []
@@ -67,7 +68,7 @@ def answer(network: Network, scene: Scene, values: Collection[Words]) -> Answer:
             _extend(draft, piece, chance)
             for draft, step in zip(drafts, steps, strict=True)
             for piece, chance in _next_pieces(step, options, len(row))
-            if _may_follow(draft, piece, row, user_words, values)
+            if may_follow(draft, piece, row, user_words, values)
         ]
         best = sorted(longer, key=lambda draft: -draft.score)[:BEAM]
         finished += [draft for draft in best if draft.finished]
@@ -76,6 +77,11 @@ def answer(network: Network, scene: Scene, values: Collection[Words]) -> Answer:
             break
     reply = max(finished, key=lambda draft: draft.score, default=Draft())
     return Answer(hops.tolist(), chosen, reply.pieces, tuple(dict.fromkeys(blanks)))
+
+
+def _named(row: Row, domain: Domain) -> Row:
+    name = domain.name_positions[0]
+    return (*row[:name], (domain.nameless,), *row[name + 1 :]) if any(row) and not row[name] else row
 
 
 def _next_pieces(step: torch.Tensor, options: list[Words], width: int) -> Iterator[tuple[Piece, float]]:
@@ -92,7 +98,7 @@ def _next_pieces(step: torch.Tensor, options: list[Words], width: int) -> Iterat
             yield Piece(words, column if column >= 0 else None, columns), total
 
 
-def _may_follow(draft: Draft, piece: Piece, row: Row, user_words: frozenset[str], values: Collection[Words]) -> bool:
+def may_follow(draft: Draft, piece: Piece, row: Row, user_words: frozenset[str], values: Collection[Words]) -> bool:
     said = [earlier.words for earlier in (*draft.pieces, piece)]
     runs = list(zip(said, said[1:], said[2:], strict=False))
     if len(set(runs)) < len(runs) or said[-2:-1] == [piece.words] or said == [(SPECIALS[END],)]:

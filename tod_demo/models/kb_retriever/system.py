@@ -55,7 +55,8 @@ class KbRetriever:
 
         pieces: list[str | Cell] = []
         for piece in answer.pieces[:-1]:
-            if piece.column is None or (position := view.positions[piece.column]) is None:
+            filled = piece.column is not None and view.rows[rows[answer.row]][piece.column]
+            if piece.column is None or not filled or (position := view.positions[piece.column]) is None:
                 pieces.append(view.to_user.get(piece.words[0], piece.words[0]))
             else:
                 row = rows[answer.row]
