@@ -59,5 +59,5 @@ def test_reading_a_split(tmp_path):
         (tmp_path / "dstc9" / name).write_text(json.dumps(content))
     first, second = dstc.load(tmp_path, "dstc9", "val")
     assert (first.target, second.history, second.gold, second.domain) == (False, ("Pets?",), ("inn/7/3",), "inn")
-    with pytest.raises(InputError, match='no split named "test". It has: val'):
+    with pytest.raises(InputError, match=r'no split named "test"\. It has: val'):
         dstc.load(tmp_path, "dstc9", "test")

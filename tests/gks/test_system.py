@@ -55,6 +55,14 @@ def test_two_entities_named_together_are_asked_about(gks, restaurants):
     assert gks.consult(history, restaurants).reply.text == "Which one do you mean: Olive Lantern or Saffron Heron?"
 
 
+def test_the_domain_follows_the_conversation(gks):
+    entries = [("Elm Lodge", "hotel"), ("Quillby Falls", "sight"), ("", "ferry")]
+    faq = Faq(tuple(Snippet(kind, "Are dogs allowed?", f"Yes ({kind}).", name, kind) for name, kind in entries))
+    chat = Chat(faq=faq, system="gks", history=["A hotel?", "Elm Lodge is free.", "What can I see?", "Quillby Falls."])
+    assert chat.say("Can I bring my dog?").text == "Yes (sight)."
+    assert chat.say("Can I take the dog on the ferry?").text == "Yes (ferry)."
+
+
 def test_an_entity_overrides_a_general_entry(gks):
     faq = Faq(
         (Snippet("1", "Are dogs allowed?", "Yes, dogs are allowed."), Snippet("2", "Are dogs allowed?", "No.", "Elm"))

@@ -60,6 +60,8 @@ def test_names(index, message, name):
         (["Olive Lantern?", "It is full. Try Saffron Heron.", "Is there parking?"], "Saffron Heron"),
         (["Saffron Heron?", "Sure.", "Do they cook with olive oil?"], "Saffron Heron"),
         (["Hello", "Saffron Heron is near Dock 39.", "Is there parking?"], "Saffron Heron"),
+        (["Anything near Dock 39?", "For Dock 39 I recommend Café Brûlé.", "Parking?"], "Café Brûlé"),
+        (["Can I smoke in Dock 39?", "Yes.", "Is there parking?"], "Dock 39"),
         (["Dock 39?", "Sure.", "What about the Ritz?", "No idea.", "Is there parking?"], None),
     ],
 )
@@ -77,6 +79,12 @@ def test_strangers(index):
 
 def test_a_bare_name_repeats_the_question(index):
     assert question(["Is there parking?", "Which?", "Dock 39", "Yes.", "and saffron?"], index) == "Is there parking?"
+
+
+def test_a_town_in_many_names_is_none_of_them(gks):
+    names = [f"{name} Port Selwick" for name in ("W", "Elm", "Oak", "Yew", "Fir", "Ash")]
+    index = Index(Faq(tuple(Snippet(name, "Parking?", "Yes.", name) for name in names)), gks.embed.familiarity)
+    assert focus(["a trip to port selwick"], index) is None
 
 
 def test_masking():

@@ -71,10 +71,12 @@ def _forms(name: str, common: Callable[[str], bool]) -> Iterator[tuple[list[str]
     head = [word.text for word in split(_QUALIFIER.split(name)[0])][:MAX_WORDS]
     for whole, strength in ((words, WHOLE), (head, SHORT)):
         bare = whole[1:] if whole[:1] == ["the"] and whole[1:] else whole
+        if whole != words and KINDS.issuperset(bare):
+            continue
         if len(bare) == 1 and bare[0] in FUNCTION_WORDS:
             yield bare, WEAK
         elif len(bare) == 1 and bare != words and common(bare[0]):
-            yield bare, PART
+            yield from ((bare, PART), (whole, STRONG if bare != whole else PART))
         else:
             yield bare, strength
     core = _trimmed(head)
@@ -116,7 +118,8 @@ class Names:
             best = max(strengths.values())
             if key and (best >= SHORT or len(strengths) <= MAX_SHARING):
                 owners = tuple(name for name, strength in strengths.items() if best < SHORT or strength == best)
-                self._forms[key] = (owners, best)
+                self._forms[key] = (owners, min(strengths[name] for name in owners))
+        self._shared = {key for key, strengths in forms.items() if len(strengths) > MAX_SHARING}
         self._fuzzy = [key for key, (_, best) in self._forms.items() if best >= PART and len(key) >= MIN_FUZZY_LETTERS]
 
     def _common(self, word: str) -> bool:
@@ -126,7 +129,7 @@ class Names:
         """How surely `span` is a slip for `key`. Numbers and lone letters are never slips, nor is an everyday word."""
         said, meant = [word.text for word in span], self._spelling[key]
         letters = "".join(said)
-        if _codes(said) != _codes(meant) or (len(meant[-1]) == 1 and said[-1] != meant[-1]):
+        if _codes(said) != _codes(meant) or any(len(meant[end]) == 1 and said[end] != meant[end] for end in (0, -1)):
             return 0
         if letters == f"{key}s":
             return 0.98
@@ -152,6 +155,7 @@ class Names:
             if key in self._forms and (j - i == 1 or self._forms[key][1] > WEAK or len(self._spelling[key]) > 1):
                 yield i, j, key, 1.0
         short = [n for n, (i, j) in enumerate(spans) if j - i <= 6 and len(letters[n]) >= MIN_FUZZY_LETTERS]
+        short = [n for n in short if letters[n] not in self._shared]  # a town in many names is no slip for one
         near = process.cdist(
             [letters[n] for n in short], self._fuzzy, scorer=fuzz.ratio, score_cutoff=74, dtype=np.uint8
         )

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 from tod_demo.core import Snippet
-from tod_demo.models.gks.domains import domain_features, leading_scopes
+from tod_demo.models.gks.domains import domain_features, domain_prior, leading_scopes
 from tod_demo.models.gks.embedder import Embedder
 from tod_demo.models.gks.index import Index, Scope
 from tod_demo.models.gks.masking import masked_entry, masked_question
@@ -50,7 +50,8 @@ def weigh_scopes(
     """The few scopes that the last turn may be about, likeliest first, with their probabilities."""
     leading, shares = leading_scopes(index, sightings), [1.0]
     if len(leading) > 1:
-        shares = domains(domain_features(history, index, sightings, embed)).softmax(0).tolist()
+        logits = domains(domain_features(history, index, sightings, embed)) + domain_prior(history, index, sightings)
+        shares = logits.softmax(0).tolist()
     priors: dict[Scope, float] = {}
     for scope, share in zip(leading, shares, strict=True):
         equals = tied(sightings, scope)

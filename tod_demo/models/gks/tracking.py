@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tod_demo.models.gks.index import Index, Scope
-from tod_demo.models.gks.names import FIRM, KINDS, PART, Mention
+from tod_demo.models.gks.names import FIRM, KINDS, PART, WHOLE, Mention
 from tod_demo.models.gks.words import split, terms
 
 REMEMBERED_TURNS = 60
+DOUBT_IN_TURNS = 10
 WHICH = "Which one do you mean"
-_WHEREABOUTS = re.compile(r"\b(?:in|near|around|close to|next to)\s+(?:the\s+)?$", re.IGNORECASE)
+_WHEREABOUTS = r"(?i)\b(?:(?<!interested )in|near|around|close to|next to|address is|located (?:at|on))\s+(?:the\s+)?"
+_OFFERED = re.compile(r"\b(?:recommend|suggest|called|named|how about)\s+(?:the\s+)?$", re.IGNORECASE)
 _PROPER_NAME = re.compile(
     r"\b(?i:at|does|is|(?:what|how) about|and)\s+(?i:the\s+)?([A-Z][\w'’-]+(?: [A-Z0-9][\w'’-]*)*|\w+-\d+)"
 )
@@ -25,32 +27,53 @@ class Sighting:
     strength: float
 
 
-def _heard(text: str, age: int, index: Index, seen: dict[str, tuple[int, float]]) -> dict[str, float]:
+def _rank(age: int, strength: float) -> tuple[int, float]:
+    return age + DOUBT_IN_TURNS * (strength < FIRM), -strength
+
+
+def _subjects(text: str, index: Index, places: set[str]) -> list[Mention]:
+    """The mentions that an earlier turn is about: "a hotel in Chinatown" is not about Chinatown. Adds to `places`."""
+    mentions = index.mentions(text)
+    offered = [one for one in mentions if one.strength >= FIRM and _OFFERED.search(text[: one.start])]
+    for mention in mentions:
+        gap = r"(?:\w+ )?" if mention.strength < WHOLE else ""
+        if re.search(rf"{_WHEREABOUTS}{gap}$", text[: mention.start]):
+            places.update(mention.names)
+    places.difference_update(name for mention in offered for name in mention.names)
+    return [
+        replace(one, strength=min(one.strength, PART))
+        if places.issuperset(one.names) or (offered and one.start < offered[0].start)
+        else one
+        for one in mentions
+    ]
+
+
+def _heard(mentions: Sequence[Mention], seen: dict[str, tuple[int, float]]) -> dict[str, float]:
     """The entities that one turn names. A doubtful mention counts if it recalls an entity, or none is known yet."""
     heard: dict[str, float] = {}
-    for mention in index.mentions(text):
+    for mention in mentions:
         recalled = sorted((name for name in mention.names if name in seen), key=lambda name: seen[name][0])
         latest = [name for name in recalled if seen[name][0] == seen[recalled[0]][0]]
-        strength = mention.strength
-        if age and _WHEREABOUTS.search(text[: mention.start]):
-            strength = min(strength, PART)  # "a hotel in Chinatown" is not about Chinatown
-        if strength >= FIRM or (strength >= PART - 0.1 and (recalled or not seen)):
+        if mention.strength >= FIRM or (mention.strength >= PART - 0.1 and (recalled or not seen)):
             for name in latest or mention.names:
-                heard[name] = max(strength, heard.get(name, 0))
+                heard[name] = max(mention.strength, heard.get(name, 0))
     return heard
 
 
 def track(history: Sequence[str], index: Index) -> list[Sighting]:
     """The entities named so far, the likeliest to be meant first: the latest, and of those the most clearly named."""
     seen: dict[str, tuple[int, float]] = {}
+    places: set[str] = set()
     for age, text in reversed(list(enumerate(history[: -REMEMBERED_TURNS - 1 : -1]))):
         if age % 2 and (text in index.answers or text.startswith(WHICH)):
             continue  # the names in an entry or in a list of choices do not change the subject
         if age % 2 == 0 and len(index.domains) == 1 and stranger(text, index):
             seen.clear()
-        seen |= {name: (age, strength) for name, strength in _heard(text, age, index, seen).items()}
+        asked = not age or (age % 2 == 0 and history[-age] in index.answers)  # "Can I smoke in X?" is about X
+        for name, strength in _heard(index.mentions(text) if asked else _subjects(text, index, places), seen).items():
+            seen[name] = min((age, strength), seen.get(name, (age, strength)), key=lambda when: _rank(*when))
     sightings = [Sighting(scope, *seen[name]) for name in seen for scope in index.scopes_of[name]]
-    return sorted(sightings, key=lambda one: (one.age + 6 * (one.strength < FIRM), -one.strength))
+    return sorted(sightings, key=lambda one: _rank(one.age, one.strength))
 
 
 def _firm(text: str, index: Index) -> list[Mention]:
