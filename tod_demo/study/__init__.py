@@ -1,1 +1,1 @@
-"""Human ratings: their storage. This is the only home of SQLAlchemy."""
+"""Human ratings: the design of studies, their storage and their analysis. This is the only home of SQLAlchemy."""
