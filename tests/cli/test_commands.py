@@ -51,7 +51,9 @@ def test_serve_passes_its_options_on(run, monkeypatch, tmp_path):
     calls = []
     monkeypatch.setattr("tod_demo.web.server.serve", lambda **options: calls.append(options))
     assert run("serve", "--port", 8123, "--data-dir", tmp_path)[0] == 0
-    assert calls == [{"host": "127.0.0.1", "port": 8123, "data_dir": tmp_path, "open_browser": False}]
+    assert calls == [
+        {"host": "127.0.0.1", "port": 8123, "data_dir": tmp_path, "open_browser": False, "database_url": None}
+    ]
 
 
 def test_train_predict_and_evaluate_with_ones_own_weights(run, corpus, made_up_data, tmp_path):

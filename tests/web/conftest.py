@@ -11,6 +11,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from . import scripted
+from .studies import Owner
 
 expect.set_options(timeout=20_000)
 
@@ -127,25 +128,40 @@ def real_server(tmp_path):
 
 
 @pytest.fixture
-def visit(browser):
-    """Open the page as a new visitor. A script error or a request to another host fails the test."""
+def open_page(browser):
+    """Open a path in a new browser profile. A script error or a request to another host fails the test."""
     contexts, faults = [], []
 
-    def visit(server, **options):
+    def open_page(server, path="", **options):
         contexts.append(browser.new_context(**{"viewport": {"width": 1366, "height": 768}} | options))
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: faults.append(error.stack))
         page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
         page.on("request", lambda r: r.url.startswith((server.url, "data:", "blob:")) or faults.append(r.url))
-        page.goto(server.url)
-        app = App(page)
-        app.wait()
-        return app
+        page.goto(server.url + path)
+        return page
 
-    yield visit
+    yield open_page
     for context in contexts:
         context.close()
     assert not faults
+
+
+@pytest.fixture
+def visit(open_page):
+    def visit(server, **options):
+        app = App(open_page(server, **options))
+        app.wait()
+        return app
+
+    return visit
+
+
+@pytest.fixture
+def owner(server):
+    owner = Owner(server)
+    with owner.http:
+        yield owner
 
 
 @pytest.fixture

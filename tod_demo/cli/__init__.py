@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from tod_demo.cli import experiments, talk
+from tod_demo.cli import experiments, study, talk
 from tod_demo.core import InputError
 
 app = typer.Typer(
@@ -15,6 +15,7 @@ app = typer.Typer(
 )
 for command in (talk.serve, talk.chat, experiments.train, experiments.predict, experiments.evaluate):
     app.command()(command)
+app.add_typer(study.app, name="study")
 
 
 def main() -> None:

@@ -18,3 +18,7 @@ Weights = Annotated[
     Path | None, typer.Option(help="Use the checkpoints in this folder, the --out of a training run.", metavar="DIR")
 ]
 Limit = Annotated[int | None, typer.Option(min=1, help="Use only the first N turns.", metavar="N")]
+DataDir = Annotated[Path, typer.Option(help="Where ratings are stored.")]
+DatabaseUrl = Annotated[
+    str | None, typer.Option(envvar="TOD_DEMO_DATABASE_URL", help="Store ratings in PostgreSQL, not in --data-dir.")
+]

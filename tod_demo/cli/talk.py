@@ -7,12 +7,13 @@ from typing import Annotated
 import typer
 
 from tod_demo import Chat, InputError, catalog
-from tod_demo.cli.options import SystemName, Weights
+from tod_demo.cli.options import DatabaseUrl, DataDir, SystemName, Weights
 
 
 def serve(
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 7860,
-    data_dir: Annotated[Path, typer.Option(help="Where ratings are stored.")] = Path("annotations"),
+    data_dir: DataDir = Path("annotations"),
+    database_url: DatabaseUrl = None,
     host: Annotated[str, typer.Option(help="Any other address lets other machines in.")] = "127.0.0.1",
     open_browser: Annotated[bool, typer.Option("--open", help="Open the app in a browser.")] = False,
     weights: Weights = None,
@@ -22,7 +23,7 @@ def serve(
         catalog.prefer_weights(weights)
     from tod_demo.web import server
 
-    server.serve(host=host, port=port, data_dir=data_dir, open_browser=open_browser)
+    server.serve(host=host, port=port, data_dir=data_dir, open_browser=open_browser, database_url=database_url)
 
 
 def chat(

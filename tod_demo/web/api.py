@@ -1,8 +1,6 @@
 """The routes behind the grid and the rating card, which need ordered, acknowledged and repeatable requests."""
 
-import re
 from collections.abc import Callable
-from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated, Any, Literal
 
@@ -17,6 +15,7 @@ from tod_demo.files.limits import MAX_FILE_BYTES
 from tod_demo.study.chat_ratings import ChatRatings, Rating
 from tod_demo.study.database import StorageError
 from tod_demo.web.edits import Edit
+from tod_demo.web.uploads import keep_upload
 from tod_demo.web.visitor import READERS, Kind, Visitor
 from tod_demo.web.visitors import VisitorGoneError, Visitors
 
@@ -89,9 +88,7 @@ def _sheet_routes(visitors: Visitors) -> APIRouter:
     @router.post("/upload")
     def upload(visitor: Caller, kind: Kind, name: str, content: Annotated[bytes, Body()] = b"") -> dict[str, Any]:
         with TemporaryDirectory() as folder:
-            path = Path(folder, re.sub(r"[^\w .()-]", "_", name[-60:]).strip(" .") or "upload")
-            path.write_bytes(content)
-            table = READERS[kind](path)
+            table = READERS[kind](keep_upload(folder, name, content))
         with visitor.lock:
             visitor.upload(kind, table)
             return visitor.sheets[kind].view()

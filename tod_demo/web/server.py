@@ -1,4 +1,4 @@
-"""The web server: the Gradio page, its scripts and its routes in one FastAPI app."""
+"""The web server: the Gradio page, the study pages and their routes in one FastAPI app."""
 
 import os
 import socket
@@ -23,9 +23,11 @@ from tod_demo.core import InputError
 from tod_demo.files.limits import MAX_FILE_BYTES
 from tod_demo.study.chat_ratings import ChatRatings
 from tod_demo.study.database import Database
+from tod_demo.study.studies import Studies
 from tod_demo.web.api import add_api
 from tod_demo.web.handlers import Handlers
 from tod_demo.web.page import HEAD, STATIC, THEME, build_page
+from tod_demo.web.studies import CHAT_HEAD, add_studies
 from tod_demo.web.visitors import Visitors
 from tod_demo.web.warming import warm
 
@@ -42,6 +44,9 @@ def _with_headers(app: ASGIApp) -> ASGIApp:
                 headers["Content-Security-Policy"] = NO_OUTSIDE_REQUESTS
                 if scope["path"].startswith("/page/"):
                     headers["Cache-Control"] = "no-cache"  # scripts must not outlive an upgrade
+                elif scope["path"].startswith(("/api/", "/owner/", "/rate/")):
+                    headers["Cache-Control"] = "no-store"
+                    headers["Referrer-Policy"] = "no-referrer"  # the address is the secret
             await send(message)
 
         await app(scope, receive, send_with_headers)
@@ -49,13 +54,14 @@ def _with_headers(app: ASGIApp) -> ASGIApp:
     return wrapped
 
 
-def create_app(data_dir: Path) -> FastAPI:
-    """The app, with its ratings in `data_dir`. It holds visitors' work in memory, so run it in one process."""
+def create_app(database: Database) -> FastAPI:
+    """The app. A chat is held in the memory of one process; studies are wholly in `database`."""
     os.environ["GRADIO_ANALYTICS_ENABLED"] = "False"
-    visitors, ratings = Visitors(), ChatRatings(Database(data_dir))
+    visitors, ratings = Visitors(), ChatRatings(database)
     app = FastAPI(openapi_url=None)
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=MAX_FILE_BYTES)
     app.add_middleware(_with_headers)
+    add_studies(app, database)
     add_api(app, visitors, ratings)
     app.add_api_route("/plotly.min.js", lambda: FileResponse(PLOTLY))
     app.mount("/page", StaticFiles(directory=STATIC))
@@ -67,7 +73,7 @@ def create_app(data_dir: Path) -> FastAPI:
         build_page(Handlers(visitors, ratings)),
         path="/",
         theme=THEME,
-        head=HEAD,
+        head=HEAD + CHAT_HEAD,
         favicon_path=str(STATIC / "icon.svg"),
         footer_links=[],
         show_error=False,
@@ -82,6 +88,7 @@ class _Server(uvicorn.Server):
     """Once it listens, it says where and starts loading the default system."""
 
     open_browser = False
+    owner_key = ""
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
@@ -89,21 +96,28 @@ class _Server(uvicorn.Server):
         host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
         url = f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
         print(f"tod-demo is running at {url} (Ctrl+C stops it)", flush=True)
-        if self.open_browser:
-            Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+        owner = f"{url}owner/{self.owner_key}"
+        print(f"The owner's link, for studies and results (keep it private): {owner}", flush=True)
+        if self.open_browser:  # the owner's page goes on to the chat, which then has a way back
+            Thread(target=webbrowser.open, args=(f"{owner}#chat",), daemon=True).start()
         warm(catalog.DEFAULT_SYSTEM)
 
 
 def serve(
-    host: str = "127.0.0.1", port: int = 7860, data_dir: Path = Path("annotations"), open_browser: bool = False
+    host: str = "127.0.0.1",
+    port: int = 7860,
+    data_dir: Path = Path("annotations"),
+    open_browser: bool = False,
+    database_url: str | None = None,
 ) -> None:
-    """Run the app until interrupted. Port 0 takes any free port."""
+    """Run the app until interrupted. Port 0 takes any free port. With a `database_url`, `data_dir` is not used."""
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except (OSError, OverflowError) as error:
         raise InputError(f"Cannot listen on {host}:{port} ({error}). Try: tod-demo serve --port 0") from error
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each small response waits 40 ms
     with listener, suppress(KeyboardInterrupt):
-        server = _Server(uvicorn.Config(create_app(data_dir), log_level="warning", timeout_graceful_shutdown=2))
-        server.open_browser = open_browser
+        database = Database(data_dir, database_url)
+        server = _Server(uvicorn.Config(create_app(database), log_level="warning", timeout_graceful_shutdown=2))
+        server.open_browser, server.owner_key = open_browser, Studies(database).owner_key()
         server.run([listener])
