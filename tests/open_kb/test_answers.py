@@ -15,7 +15,7 @@ SINGLE_TURNS = [
     ("[ines o broin|Skipper=]", "one", {"ask": ["Boat"]}, "Petrel's skipper is Ines Ó Broin."),
     ("[m03|Mooring=]", "one", {"ask": ["Launched"]}, "Petrel was launched on 2 May 2011."),
     ("[petrle|Boat=]", "one", {"ask": ["Sleeps"]}, "Petrel sleeps 6. (I read “petrle” as Petrel.)"),
-    ("[M-04|Mooring=]", "one", {"ask": ["Fee"]}, "There is no boat whose mooring is M-04."),
+    ("[M-04|Mooring=]", "one", {"ask": ["Fee"]}, "I can't find “M-04” in the table."),
     ("[Tom Lund|Skipper=]", "one", {"ask": ["Fee"]}, "There is no boat whose skipper is Tom Lund."),
     ("[Mario|Skipper=]", "one", {"ask": ["Fee"]}, "I can't find “Mario”. Did you mean Maria Lund?"),
     ("[Gannet|Boat=]", "one", {"ask": ["Fee"]}, "I can't find “Gannet” in the table."),
@@ -41,7 +41,7 @@ SINGLE_TURNS = [
     ),
     ("dearer than [Tern|Fee>]", "list", {}, "Great Auk's fee is £2,000."),
     ("total", "sum", {"ask": ["Fee"]}, "The total fee is £4,550.50, over the four boats."),
-    ("mean", "avg", {"ask": ["length_m"]}, "The average length is about 9.42 m, over the four boats."),
+    ("mean", "avg", {"ask": ["length_m"]}, "The average length is about 9.43 m, over the four boats."),
     ("[tern|Boat=] in [saltings|Harbour=]", "check", {}, "No, Tern's harbour is North Quay."),
     (
         "[tern|Boat=] longer than [petrel|Boat=]",

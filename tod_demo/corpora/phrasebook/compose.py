@@ -10,7 +10,7 @@ from tod_demo.corpora.phrasebook.draft import Draft, Unfit
 from tod_demo.corpora.phrasebook.slots import Slots, choose
 
 _PLACEHOLDER = re.compile(r"\{(X's|X|#|\w+)(!|<=|>=|<|>)?(?::([^}]+))?\}")
-_SHARES = {"lookup": 22, "find": 20, "extreme": 13, "aggregate": 10, "check": 9, "focus": 12, "again": 10, "talk": 4}
+_SHARES = {"lookup": 26, "find": 20, "extreme": 13, "aggregate": 10, "check": 9, "focus": 16, "again": 10, "talk": 4}
 _OWN_LINES = 0.33
 
 

@@ -10,7 +10,7 @@ from tod_demo.corpora.phrasebook import cells
 from tod_demo.corpora.phrasebook.book import Field, Subject
 
 _MARKED = re.compile("\x02(\\d+)\x03(.*?)\x04")
-_ABSENT_VALUES, _ABSENT_COLUMNS = 0.13, 0.07
+_ABSENT_VALUES, _ABSENT_COLUMNS = 0.13, 0.08
 _QUESTIONS = (Operation.ONE, Operation.LIST, Operation.COUNT, Operation.SUM, Operation.AVG, Operation.CHECK)
 
 
@@ -41,10 +41,13 @@ class Draft:
         self.mentioned.append((column, relation))
         return f"\x02{len(self.mentioned) - 1}\x03{text}\x04"
 
+    def some_cell(self, field: Field) -> str:
+        column = self.cells[field.id]
+        return self.rng.choice(column[self.size :] if self.rng.random() < _ABSENT_VALUES else column[: self.size])
+
     def mention(self, field: Field, relation: Relation = Relation.IS, with_unit: bool = True) -> str:
         """Some value of the column, as typed, and marked."""
-        rng, column = self.rng, self.cells[field.id]
-        cell = rng.choice(column[self.size :] if rng.random() < _ABSENT_VALUES else column[: self.size])
+        rng, cell = self.rng, self.some_cell(field)
         if not field.ordered:
             return self.mark(cells.say_text(cell, field is self.key, rng), field.id, relation)
         text = cells.say_quantity(field, cell, relation not in (Relation.IS, Relation.NOT), rng)

@@ -107,6 +107,17 @@ class Slots:
             return self._say(f"(||{self.one_thing} |{self._called(field)} )") + name
         return name if self.person else self._say(f"({{}}|{{}}|{{}}|the {{}}|the {{}} {self.one_thing})").format(name)
 
+    def own_name(self) -> str:
+        return self.draft.mention(self.draft.key)
+
+    def code(self) -> str:
+        return self.draft.mention(self._field(lambda field: field.generator == "@code"))
+
+    def kinds(self) -> str:
+        """A category as the noun itself: "studios"."""
+        field = self._field(lambda field: "{v}" in field["before"] and not field.generator)
+        return self.draft.mark(self.draft.some_cell(field).removesuffix("s") + "s", field.id, Relation.IS)
+
     def other_name(self) -> str:
         return self.draft.mention(self.draft.key, Relation.NOT)
 
@@ -136,6 +147,8 @@ class Slots:
         return f"{words}{self._say('( and| and|,||| but)')} {self.modifier()}" if self.rng.random() < 0.2 else words
 
     def described_plural(self) -> str:
+        if self.rng.random() < 0.15:
+            return self.kinds() + (f" {self.modifier()}" if self.rng.random() < 0.4 else "")
         return self.described(self.things(), grammar.plural)
 
     def top(self) -> str:
@@ -185,6 +198,12 @@ class Slots:
         if short := re.match(r"(how (?!do|is|can|would|many )\w+|how many \w+|where|when)\b", text):
             return short[1]
         return text
+
+    def ask_elided(self) -> str:
+        """A question that leaves its row unsaid: "how many beds"."""
+        shortened = re.compile(r" (?:(?:in|for|of|on|at|to|with|from) \{X\}|(?:does|is|has|did) \{X\}(?: have| got)?)")
+        field = self._asked(lambda field: any(map(shortened.search, field["ask"])))
+        return shortened.sub("", self.rng.choice(list(filter(shortened.search, field["ask"])))).replace("{X}", "it")
 
     def ask_about_nth(self) -> str:
         return self._ask(lambda: f"the {self.nth()} one", lambda: f"the {self.nth()} one's")
@@ -264,11 +283,12 @@ class Slots:
 
     def before(self) -> str:
         field = self._field(lambda field: field["before"] or field["yes_before"])
-        negate = self.rng.random() < 0.06
+        negate = self.rng.random() < 0.08
+        non = self._say("(non-|non )") * negate
         if field["yes_before"]:
             self.draft.flags[field.id] = not negate
-            return "non-" * negate + self.rng.choice(field["yes_before"])
-        return "non-" * negate + self._fill(self.rng.choice(field["before"]), field, "!" if negate else "=")
+            return non + self.rng.choice(field["yes_before"])
+        return non + self._fill(self.rng.choice(field["before"]), field, "!" if negate else "=")
 
     def flag_noun(self) -> str:
         field = self._field(lambda field: field.generator == "@bool")

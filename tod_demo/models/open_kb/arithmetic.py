@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Decimal
 
 import numpy as np
 
@@ -39,7 +39,7 @@ def total(column: Column, rows: Rows, average: bool) -> Total:
     pairs = zip(order[used].tolist(), times[used].tolist(), strict=True)
     exact = sum((Decimal(repr(value)) * count for value, count in pairs), Decimal(0)) / (counted if average else 1)
     places = max(2, 2 - exact.adjusted()) if average else 9
-    shown = round(exact, places).normalize() if abs(exact) < 10**18 else exact
+    shown = exact.quantize(Decimal(10) ** -places, ROUND_HALF_UP).normalize() if abs(exact) < 10**18 else exact
     return Total(_styled(shown, column, cells[:200], money=bool(signs)), counted, shown != exact)
 
 

@@ -19,7 +19,7 @@ _EQUALITIES = (Relation.IS, Relation.NOT)
 _REST_OF_NUMBER = re.compile(r"(?:[.,:]?\d+)*")
 _START_OF_NUMBER = re.compile(r"(?:(?<![\w-])-)?[$£€]?(?:\d+[.,:])*$")
 _TRAILING_UNIT = re.compile(r" ?([a-z]+|%)", re.IGNORECASE)
-_SORTING = re.compile(r"\b(sort(ed)?|rank(ed)?|order(ed)?)\b.* by\b|^(sort|rank) |est to \w+est\b", re.IGNORECASE)
+_SORTING = re.compile(r"\b(sort(ed)?|rank(ed)?|order(ed)?)\b.* by\b|^(sort|rank) |\b(high|low|larg|small|old|new)est to \w+est\b", re.IGNORECASE)
 _RANGE = re.compile(r"(.*\d\w*) ?(?:-|–| to | and ) ?([$£€]?\d.*)")
 
 

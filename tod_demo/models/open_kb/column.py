@@ -24,6 +24,7 @@ _YES = frozenset({"yes", "y", "true", "1", "✓", "✔", "x", "allowed", "availa
 _NO = frozenset({"no", "n", "false", "0", "✗", "✘", "none", "not allowed", "unavailable"})
 
 
+_STREET = re.compile(r"\d+[a-z]? ([^\W\d]{2,}) [^\W\d]")
 _SCALES = (
     "low|medium mid moderate normal|high|critical urgent",
     "cheap budget $ £ €|moderate mid $$ ££ €€|expensive $$$ £££ €€€|luxury $$$$ ££££ €€€€",
@@ -92,9 +93,14 @@ class Column:
             return Kind.DATE
         if mostly(re.compile(r"(1[5-9]|20)\d\d").fullmatch, 0.9):
             return Kind.YEAR
-        if mostly(numbers.read_amount) and not mostly(re.compile(r"\d+[a-z]? [A-Z][a-z]+ [A-Z]").match, 0.5):
+        if mostly(numbers.read_amount) and not self._holds_addresses():
             return Kind.NUMBER
         return Kind.CODE if mostly(re.compile(r"\S*[\d@]\S*( \S*\d\S*)*").fullmatch) else Kind.TEXT
+
+    def _holds_addresses(self) -> bool:
+        """ "5 Mill Road" starts like "5 per night", but the words after an address's number keep changing."""
+        streets = {found[1].lower() for value in self.sample if (found := _STREET.match(value))}
+        return len(streets - numbers.UNITS.keys() - {"per", "each", "for"}) >= len(self.sample) / 2
 
     def _has_other_digits(self) -> bool:
         return any(value.isdigit() and read_flag(value) is None for value in self.sample)

@@ -15,7 +15,7 @@ from tod_demo.corpora.phrasebook.compose import generate
 from tod_demo.models.open_kb.words import stem, terms
 
 # Messages in an epoch.
-PHRASEBOOK, WIKI_TABLES, WIKISQL, SGD, SPIDER, DIALOGUES, FAQ = 36_000, 4_000, 17_000, 4_500, 2_000, 1_500, 1_000
+PHRASEBOOK, WIKI_TABLES, WIKISQL, SGD, SPIDER, DIALOGUES, FAQ = 38_000, 3_000, 16_000, 4_000, 1_800, 1_500, 1_200
 _WITHOUT_COLUMN = 0.05
 _HELD_OUT = 20  # every twentieth table of the phrasebook is for choosing the epoch
 

@@ -114,8 +114,22 @@ def _again(query: Query, state: State, last: Query, index: Index) -> Query:
     return replace(merged, constraints=tuple(constraints))
 
 
+def _like_the_subject(query: Query, state: State, index: Index) -> Query | None:
+    """ "Who else is in that team?": the other rows that share a cell with the one named or in focus."""
+    shared = [place for place in query.asked if place not in index.name_columns]
+    subject = next((c for c in query.constraints if c.names), among(state.focus, index))
+    if len(shared) != 1 or subject.rows.sum() != 1 or any(c is not subject for c in query.constraints):
+        return None
+    column = index.columns[shared[0]]
+    code = column.codes[subject.rows.argmax()]
+    same = Constraint(shared[0], Relation.IS, column.codes == code, value=column.values[code])
+    return replace(query, constraints=(same, Constraint(None, Relation.NOT, ~subject.rows)), asked=())
+
+
 def _more(query: Query, state: State, index: Index) -> Query:
     """Rows beyond those already named: for new constraints if there are any, or else for the last question's."""
+    if like := _like_the_subject(query, state, index):
+        return like
     others = replace(among(state.said or state.focus, index), relation=Relation.NOT, names=0)
     others = replace(others, rows=~others.rows)
     base = query if query.constraints or not state.last else state.last.query

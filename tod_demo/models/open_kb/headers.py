@@ -129,4 +129,4 @@ def read_header(column: Column) -> Header:
         return Header(label, unit, Form.COUNTED)
     if last in _PREPOSITIONS or (last in _VERBS and words[1:]):
         return Header(f"“{label}”", unit, Form.NOUN)
-    return Header(label, unit, Form.PLURAL if _is_plural(last) and "of" not in words else Form.NOUN)
+    return Header(label, unit, Form.PLURAL if _is_plural(last) and _PREPOSITIONS.isdisjoint(words) and "of" not in words else Form.NOUN)

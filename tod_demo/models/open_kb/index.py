@@ -1,6 +1,7 @@
 """A table's columns, indexed once. After an edit, only the column that changed is indexed again."""
 
 import re
+from collections import deque
 from collections.abc import Sequence
 from functools import cached_property
 from weakref import WeakKeyDictionary, WeakValueDictionary
@@ -11,7 +12,8 @@ from tod_demo.core import Table
 from tod_demo.models.open_kb.column import Column, Kind, Mask
 from tod_demo.models.open_kb.words import terms, unjoin
 
-_NAME_HEADER = re.compile(r"(full |display )?name|title|(?!first|last|user|nick|file)\w+ (name|title)")
+LARGE = 2000  # rows
+_NAME_HEADER = re.compile(r"(full |display )?name|title|item|product|(?!first|last|user|nick|file)\w+ (name|title)")
 _NAME_PARTS = (re.compile(r"(first|given|fore) ?name|first"), re.compile(r"(last|family|sur) ?name|last"))
 
 
@@ -51,7 +53,8 @@ class Index:
         if 0 in distinct:
             return (0,)
         if self.columns[0].kind != Kind.TEXT and self.columns[0].distinctness == 1:
-            return ((named or [0])[0],)
+            is_number = self.columns[0].kind == Kind.NUMBER  # nobody calls a row "17" if it has a name
+            return ((named or [1] * (is_number and 1 in distinct) or [0])[0],)
         return ((named or ([0] if 0 in wordy else distinct) or [0])[0],)
 
     @cached_property
@@ -64,6 +67,7 @@ class Index:
 
 _indexes: WeakKeyDictionary[Table, Index] = WeakKeyDictionary()
 _columns: WeakValueDictionary[tuple[str, tuple[str, ...]], Column] = WeakValueDictionary()
+_latest_large: deque[Index] = deque(maxlen=2)  # an edit replaces its table, whose columns must outlive it
 
 
 def index_of(table: Table) -> Index:
@@ -76,4 +80,6 @@ def index_of(table: Table) -> Index:
                 column = _columns[content] = Column(*content)
             columns.append(column)
         index = _indexes[table] = Index(columns)
+        if index.size > LARGE:
+            _latest_large.append(index)
     return index

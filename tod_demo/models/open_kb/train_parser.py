@@ -21,8 +21,8 @@ from tod_demo.models.open_kb.parser import CONTEXTS, OPERATIONS, RELATIONS, Pars
 from tod_demo.models.open_kb.words import terms
 from tod_demo.models.training import Run, Schedule, fit, length_batches
 
-EPOCHS = 5
-BATCH_SIZE = 48
+EPOCHS = 4
+BATCH_SIZE = 40
 IGNORED = -100
 HEADS = ("word_", "column_", "message_", "pair_", "link_")
 

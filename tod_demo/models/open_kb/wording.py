@@ -156,10 +156,11 @@ class Wording:
             header = self.phrases.headers[place]
             label = {Form.COUNTED: f" number of {header.label}", Form.VERB: f" for “{header.label}”"}.get(header.form)
             rows = f"{spelt(found.counted)} {self.phrases.things}{self.phrases.relative(self.applied, True)}"
+            kind = "average" if average else "total"
             left_out = len(self.rows) - found.counted
             sentences.append(
                 [
-                    f"The {'average' if average else 'total'}{label or ' ' + header.label} is {'about ' * found.rounded}",
+                    f"The {kind}{label or ' ' + header.label} is {'about ' * found.rounded}",
                     *self.phrases.with_unit(found.text, place),
                     f", over the {rows}" + f" (leaving out {spelt(left_out)} without a number)" * bool(left_out) + ".",
                 ]
