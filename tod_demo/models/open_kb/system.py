@@ -16,6 +16,7 @@ from tod_demo.models.open_kb.index import index_of
 from tod_demo.models.open_kb.parser import Parser
 from tod_demo.models.open_kb.phrases import text_of
 from tod_demo.models.open_kb.reader import Reader, Reading
+from tod_demo.models.open_kb.speaker.speaker import Speaker
 from tod_demo.models.open_kb.tracing import reply_of
 from tod_demo.models.open_kb.wording import small_talk
 
@@ -31,8 +32,8 @@ def _plain(text: str) -> Reply:
 
 
 class OpenKb:
-    def __init__(self, parser: Parser) -> None:
-        self.parser = parser
+    def __init__(self, parser: Parser, speaker: Speaker | None = None) -> None:
+        self.parser, self.speaker = parser, speaker
         self._readers: WeakKeyDictionary[Table, Reader] = WeakKeyDictionary()
         self._answers: WeakKeyDictionary[Faq, frozenset[str]] = WeakKeyDictionary()
 
@@ -61,7 +62,8 @@ class OpenKb:
         if faq and not small_talk(reading.result.query.operation):
             if reply := self._from_faq(history, faq, reader, reading):
                 return reply
-        return reply_of(reading.answer, reading.result, reader.phrases)
+        reworded = self.speaker and self.speaker.reword(history, reader, reading)
+        return reworded or reply_of(reading.answer, reading.result, reader.phrases)
 
     def _from_faq(self, history: Sequence[str], faq: Faq, reader: Reader, reading: Reading) -> Reply | None:
         """The FAQ's reply, if it is likelier to be right than the table's."""
@@ -87,4 +89,4 @@ class OpenKb:
 
 
 def load(folder: Path) -> OpenKb:
-    return OpenKb(Parser.load(folder / "parser"))
+    return OpenKb(Parser.load(folder / "parser"), Speaker.load(folder / "speaker"))

@@ -1,10 +1,12 @@
 """`tod-demo train --system open-kb`."""
 
 from tod_demo.core import InputError
+from tod_demo.models.open_kb.faq.train import train_judge
+from tod_demo.models.open_kb.speaker.train import train_speaker
 from tod_demo.models.open_kb.train_parser import train_parser
 from tod_demo.models.training import Run
 
-PARTS = {"parser": train_parser}
+PARTS = {"parser": train_parser, "speaker": train_speaker, "judge": train_judge}
 
 
 def train(run: Run) -> None:
