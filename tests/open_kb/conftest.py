@@ -4,8 +4,10 @@ import pytest
 
 from tod_demo.core import Knowledge, Table
 from tod_demo.core.plan import Context, Mention, Operation, Plan, Relation
+from tod_demo.models.open_kb.link import link
 from tod_demo.models.open_kb.parser import Parse
 from tod_demo.models.open_kb.system import OpenKb
+from tod_demo.models.open_kb.words import split
 
 MARKED = re.compile(r"\[(.+?)\|(.*?)(<=|>=|[=!<>#@])\]")
 
@@ -29,7 +31,9 @@ class ScriptedParser:
         operations = {operation: float(operation == plan.operation) for operation in Operation}
         mentioned = tuple(certain([mention.column]) for mention in plan.mentions)
         flagged, extreme = certain(dict(plan.flags)), certain((plan.extreme or ())[:1])
-        return Parse(plan, operations, certain(plan.asked), flagged, extreme, mentioned)
+        highest, words = (bool(plan.extreme and plan.extreme[1]),) * len(columns), split(message)
+        links = link(message, words, columns)
+        return Parse(plan, operations, certain(plan.asked), flagged, extreme, mentioned, highest, words, links)
 
 
 class ScriptedChat:

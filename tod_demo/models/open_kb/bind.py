@@ -19,7 +19,10 @@ _EQUALITIES = (Relation.IS, Relation.NOT)
 _REST_OF_NUMBER = re.compile(r"(?:[.,:]?\d+)*")
 _START_OF_NUMBER = re.compile(r"(?:(?<![\w-])-)?[$£€]?(?:\d+[.,:])*$")
 _TRAILING_UNIT = re.compile(r" ?([a-z]+|%)", re.IGNORECASE)
-_SORTING = re.compile(r"\b(sort(ed)?|rank(ed)?|order(ed)?)\b.* by\b|^(sort|rank) |\b(high|low|larg|small|old|new)est to \w+est\b", re.IGNORECASE)
+_SORTING = re.compile(
+    r"\b(sort(ed)?|rank(ed)?|order(ed)?)\b.* by\b|^(sort|rank) |\b(high|low|larg|small|old|new)est to \w+est\b",
+    re.IGNORECASE,
+)
 _RANGE = re.compile(r"(.*\d\w*) ?(?:-|–| to | and ) ?([$£€]?\d.*)")
 
 
@@ -171,6 +174,7 @@ def bind(parse: Parse, message: str, matcher: Matcher) -> Query:
             positions[mention.relation] = _position(message[mention.start : mention.end])
         else:
             constraints.append(binder.constraint(mention, mention.column, attention))
+    constraints = list({(c.column, c.relation, c.value.lower()): c for c in constraints}.values())
     mentioned = {constraint.column for constraint in constraints}
     constraints += [binder.flag(place, wanted, parse.flagged) for place, wanted in plan.flags if place not in mentioned]
 

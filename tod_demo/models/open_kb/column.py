@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from tod_demo.models.open_kb import moments, numbers
 from tod_demo.models.open_kb.moments import Span
-from tod_demo.models.open_kb.words import fold, spaced, squash, stem, terms, unjoin
+from tod_demo.models.open_kb.words import fold, spaced, spelt_out, squash, stem, terms, unjoin
 
 Mask = NDArray[np.bool_]
 Floats = NDArray[np.float64]
@@ -62,7 +62,8 @@ class Column:
 
     def __init__(self, name: str, cells: tuple[str, ...]) -> None:
         self.name = name
-        self.name_stems = frozenset(map(stem, terms(unjoin(name))))
+        self.name_words = frozenset(terms(f"{unjoin(name)} {spelt_out(name)}"))
+        self.name_stems = frozenset(map(stem, self.name_words))
         self.values = sorted(set(cells))
         places = {value: place for place, value in enumerate(self.values)}
         self.codes = np.fromiter(map(places.__getitem__, cells), np.int32, len(cells))

@@ -14,6 +14,7 @@ from tod_demo.models.open_kb.retrieve import Result, Rows
 from tod_demo.models.open_kb.words import key, terms
 
 SMALL_TALK = (Operation.GREET, Operation.THANK, Operation.LEAVE, Operation.AGREE, Operation.DECLINE, Operation.HELP)
+SURE_OF_COLUMN = 0.7
 _ABOUT_ONE = (Operation.ONE, Operation.DESCRIBE, Operation.CHECK, Operation.MISSING, Operation.ACT)
 _SIDES = {Relation.BELOW: -1, Relation.AT_MOST: -1, Relation.ABOVE: 1, Relation.AT_LEAST: 1}
 
@@ -91,7 +92,10 @@ def _again(query: Query, state: State, last: Query, index: Index) -> Query:
                 tuple(c for c in old if c.names or not any(o.names for o in old)),
             )
     if query.extreme:
-        merged = replace(merged, extreme=query.extreme, extreme_attention=query.extreme_attention, nth=query.nth)
+        place, highest = query.extreme
+        if last.extreme and query.extreme_attention[place] < SURE_OF_COLUMN:  # "and the least?"
+            place = last.extreme[0]
+        merged = replace(merged, extreme=(place, highest), extreme_attention=query.extreme_attention, nth=query.nth)
         merged = replace(merged, asked=tuple(place for place in merged.asked if place != (last.extreme or (None,))[0]))
         old = tuple(c for c in old if not c.names or c.rows.sum() > 1)
     if state.asked_back and new and len(state.focus) and _meet([*new, among(state.focus, index)]):
@@ -173,10 +177,11 @@ def after(state: State, result: Result, shown: Sequence[int], asked_back: bool, 
     They differ if the table has been edited since, or if the reply came from elsewhere; the reply then decides.
     """
     query = result.query
+    names_a_row = result.subject or (query.constraints and len(result.rows) == 1)
     agrees = len(spoken_of) == 0 or (len(shown) > 0 and bool(np.isin(shown, spoken_of).all()))
     if query.operation == Operation.HELP:  # its examples name rows
         return state
-    if query.operation in SMALL_TALK or (query.operation in (Operation.MISSING, Operation.ACT) and not result.subject):
+    if query.operation in SMALL_TALK or (query.operation in (Operation.MISSING, Operation.ACT) and not names_a_row):
         return state if agrees else replace(state, focus=spoken_of, said=tuple(spoken_of.tolist()))
     if query.operation in (Operation.COUNT, Operation.SUM, Operation.AVG, Operation.COMMONEST):
         agrees = True

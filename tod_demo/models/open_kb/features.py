@@ -16,7 +16,7 @@ from transformers import PreTrainedTokenizerBase
 
 from tod_demo.models.open_kb.column import Column, Kind
 from tod_demo.models.open_kb.link import Link, link
-from tod_demo.models.open_kb.words import Word, split, unjoin
+from tod_demo.models.open_kb.words import Word, spelt_out, split
 
 MAX_WORDS = 96
 MAX_WORD_PIECES = 4
@@ -80,7 +80,7 @@ class Featuriser:
         samples = np.zeros((len(columns), SAMPLE_PIECES), np.int32)
         facts = np.zeros((len(columns), COLUMN_FACTS), np.float32)
         for place, column in enumerate(columns):
-            pieces = [self._values, *self._pieces(unjoin(column.name))[:MAX_NAME_PIECES]]
+            pieces = [self._values, *self._pieces(spelt_out(column.name))[:MAX_NAME_PIECES]]
             tokens += pieces
             positions += range(COLUMN_POSITION, COLUMN_POSITION + len(pieces))
             column_of += [place] * len(pieces)

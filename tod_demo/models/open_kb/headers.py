@@ -6,16 +6,13 @@ from enum import Enum, auto
 
 from tod_demo.models.open_kb.column import Column, Kind
 from tod_demo.models.open_kb.numbers import UNITS
-from tod_demo.models.open_kb.words import unjoin
+from tod_demo.models.open_kb.words import ABBREVIATIONS, unjoin
 
 
 def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-_SHORT = {"qty": "quantity", "dept": "department", "ext": "extension", "amt": "amount", "avg": "average"}
-_SHORT |= {"no": "number", "num": "number", "nr": "number", "#": "number", "tel": "phone", "addr": "address"}
-_SHORT |= {"desc": "description", "dob": "date of birth", "min": "minimum", "max": "maximum", "temp": "temperature"}
 _CAPITALS = _words("id sku ram cpu gpu ip url os poi isbn vat usd eur gbp chf jpy inr cad aud kb mb gb tb")
 _UNIT_SIGNS = {"pct": "%", "percent": "%", "c": "°C", "f": "°F", "m2": "m²", "kmh": "km/h", "kwh": "kWh", "kw": "kW"}
 _UNIT_SIGNS |= {"ul": "µl", "wh": "Wh", "mah": "mAh", "ghz": "GHz", "w": "W", "v": "V", "k": "K"}
@@ -87,7 +84,9 @@ def _spoken(word: str, shouted: bool) -> str:
     lower = word.lower()
     if lower in _CAPITALS:
         return word.upper()
-    return _SHORT.get(lower.rstrip("."), word if word[1:] != lower[1:] and not (shouted and len(word) > 4) else lower)
+    return ABBREVIATIONS.get(
+        lower.rstrip("."), word if word[1:] != lower[1:] and not (shouted and len(word) > 4) else lower
+    )
 
 
 def _flag_verb(words: list[str]) -> str:
@@ -129,4 +128,8 @@ def read_header(column: Column) -> Header:
         return Header(label, unit, Form.COUNTED)
     if last in _PREPOSITIONS or (last in _VERBS and words[1:]):
         return Header(f"“{label}”", unit, Form.NOUN)
-    return Header(label, unit, Form.PLURAL if _is_plural(last) and _PREPOSITIONS.isdisjoint(words) and "of" not in words else Form.NOUN)
+    return Header(
+        label,
+        unit,
+        Form.PLURAL if _is_plural(last) and _PREPOSITIONS.isdisjoint(words) and "of" not in words else Form.NOUN,
+    )

@@ -49,6 +49,7 @@ class Index:
             if column.kind == Kind.TEXT and sum(value[:1].isdigit() for value in column.sample) < len(column.sample) / 2
         ]
         distinct = [place for place in wordy if self.columns[place].distinctness > 0.8]
+        distinct.sort(key=lambda place: (-self.columns[place].distinctness, "type" in self.columns[place].name_words))
         named = [place for place in self._headed(_NAME_HEADER) if self.columns[place].distinctness > 0.6]
         if 0 in distinct:
             return (0,)

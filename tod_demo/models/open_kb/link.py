@@ -46,6 +46,12 @@ def misspellings(word: str, column: Column) -> list[str]:
     return [other for other, distance, _ in found if distance == found[0][1] and len(other) > 3]
 
 
+def _names(word: str, column: Column) -> bool:
+    """Whether `word` is in the column's header, but for its ending or, if long, one slip."""
+    slips = (OSA.distance(word, other) for other in column.name_words if len(other) > 5 and other[0] == word[0])
+    return stem(word) in column.name_stems or min(slips, default=2) < 2
+
+
 def link(message: str, words: Sequence[Word], columns: Sequence[Column]) -> NDArray[np.bool_]:
     """Shape (words, columns, kinds of link)."""
     links = np.zeros((len(words), len(columns), len(Link)), bool)
@@ -68,7 +74,7 @@ def link(message: str, words: Sequence[Word], columns: Sequence[Column]) -> NDAr
         for place, text in zip(places, texts, strict=True):
             if text in FUNCTION_WORDS:
                 continue
-            links[place, number, Link.HEADER] = stem(text) in column.name_stems
+            links[place, number, Link.HEADER] = _names(text, column)
             if text in column.words:
                 links[place, number, Link.WORD] = True
             elif len(text) > 3 and (other_forms(text, column) or misspellings(text, column)):

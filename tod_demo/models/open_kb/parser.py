@@ -4,14 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 
 from tod_demo.core.plan import Context, Mention, Operation, Plan, Relation
 from tod_demo.models import checkpoint
 from tod_demo.models.backbone import load_backbone
 from tod_demo.models.open_kb.column import Column, Kind
-from tod_demo.models.open_kb.features import Featuriser, collate
+from tod_demo.models.open_kb.features import Features, Featuriser, collate
 from tod_demo.models.open_kb.network import BEGINS, OUTSIDE, Logits, ParserNetwork
 from tod_demo.models.open_kb.query import Attention
 from tod_demo.models.open_kb.words import Word
@@ -19,7 +21,7 @@ from tod_demo.models.open_kb.words import Word
 OPERATIONS, CONTEXTS, RELATIONS = list(Operation), list(Context), list(Relation)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Parse:
     """A plan, and the probability of each column in each of its roles. `mentioned` follows `plan.mentions`."""
 
@@ -29,6 +31,9 @@ class Parse:
     flagged: Attention
     extreme: Attention
     mentioned: tuple[Attention, ...]
+    highest: tuple[bool, ...]  # for each column, which end it would be ranked from
+    words: Sequence[Word]
+    links: NDArray[np.bool_]
 
 
 def _spans(place: Tensor) -> list[list[int]]:
@@ -43,9 +48,9 @@ def _spans(place: Tensor) -> list[list[int]]:
     return spans
 
 
-def decode(logits: Logits, item: int, words: Sequence[Word], columns: Sequence[Column]) -> Parse:
+def decode(logits: Logits, item: int, features: Features, columns: Sequence[Column]) -> Parse:
     """The parse of one message of a batch."""
-    size = len(columns)
+    words, size = features.words, len(columns)
     mentions, mentioned = [], []
     for span in _spans(logits.place[item, : len(words)]):
         if not any(words[word].text.isalnum() for word in span) and len(span) > 1:
@@ -79,6 +84,9 @@ def decode(logits: Logits, item: int, words: Sequence[Word], columns: Sequence[C
         flagged=tuple((1 - flags[:, 0]).tolist()),
         extreme=tuple(extremes[1:].view(size, 2).sum(1).tolist()),
         mentioned=tuple(mentioned),
+        highest=tuple(map(bool, extremes[1:].view(size, 2).argmax(1))),
+        words=words,
+        links=features.links,
     )
 
 
@@ -100,4 +108,4 @@ class Parser:
     @torch.inference_mode()
     def parse(self, message: str, columns: Sequence[Column]) -> Parse:
         features = self.featuriser(message, columns)
-        return decode(self.network(collate([features])), 0, features.words, columns)
+        return decode(self.network(collate([features])), 0, features, columns)

@@ -11,6 +11,7 @@ from tod_demo.models.open_kb.match import Matcher
 from tod_demo.models.open_kb.parser import Parser
 from tod_demo.models.open_kb.phrases import Phrases
 from tod_demo.models.open_kb.query import Query
+from tod_demo.models.open_kb.repair import repair
 from tod_demo.models.open_kb.retrieve import Result, retrieve
 from tod_demo.models.open_kb.wording import Answer, Wording
 
@@ -27,7 +28,7 @@ class Reading:
 
 
 def _understand(parser: Parser, matcher: Matcher, message: str) -> Query:
-    return bind(parser.parse(message, matcher.index.columns), message, matcher)
+    return bind(repair(parser.parse(message, matcher.index.columns), message, matcher.index), message, matcher)
 
 
 class Reader:

@@ -93,7 +93,7 @@ def exact_plans(parser: Parser, examples: Sequence[Labelled]) -> float:
         with torch.autocast("cpu", dtype=torch.bfloat16):
             logits = parser.network(collate(features))
         for place, example in enumerate(batch):
-            plan = decode(logits, place, features[place].words, index_of(example.table).columns).plan
+            plan = decode(logits, place, features[place], index_of(example.table).columns).plan
             right.append(_gist(plan, example.message) == _gist(example.plan, example.message))
     return 100 * mean(right)
 

@@ -15,6 +15,16 @@ _BREAKS = re.compile(r"(?:'s\b|[^\w\n]|_)+|(?<=\d)(?=[^\W\d])|(?<=[^\W\d])(?=\d)
 _LOOSE_SPACE = re.compile(r"(?<!\d) | (?!\d)")
 _CAMEL = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
 
+ABBREVIATIONS = {"qty": "quantity", "dept": "department", "ext": "extension", "amt": "amount", "avg": "average"}
+ABBREVIATIONS |= {"no": "number", "num": "number", "nr": "number", "#": "number", "tel": "phone", "addr": "address"}
+ABBREVIATIONS |= {
+    "desc": "description",
+    "dob": "date of birth",
+    "min": "minimum",
+    "max": "maximum",
+    "temp": "temperature",
+}
+ABBREVIATIONS |= {"reg": "registration", "loc": "location", "mfr": "manufacturer", "wt": "weight", "ht": "height"}
 FUNCTION_WORDS = frozenset({"a", "an", "and", "at", "by", "for", "in", "is", "of", "on", "or", "the", "to", "with"})
 
 
@@ -62,3 +72,9 @@ def stem(word: str) -> str:
 def unjoin(header: str) -> str:
     """A header with spaces where it had underscores or camel case."""
     return " ".join(_CAMEL.sub(" ", header).replace("_", " ").split())
+
+
+def spelt_out(header: str) -> str:
+    """A header with its common abbreviations in full. "Min" may be minutes, and "No" an answer, so those stay."""
+    words = ((word, word.lower().rstrip(".")) for word in unjoin(header).split())
+    return " ".join(word if short in ("min", "max", "no") else ABBREVIATIONS.get(short, word) for word, short in words)

@@ -1,0 +1,98 @@
+"""Hold a predicted plan to what the links and the columns' kinds show for certain."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby, pairwise
+
+import numpy as np
+
+from tod_demo.core.plan import Context, Mention, Operation, Relation
+from tod_demo.models.open_kb.column import Kind
+from tod_demo.models.open_kb.index import Index
+from tod_demo.models.open_kb.link import Link
+from tod_demo.models.open_kb.numbers import UNITS, read_amount
+from tod_demo.models.open_kb.parser import Parse
+from tod_demo.models.open_kb.query import Attention
+
+_Attended = tuple[Mention, Attention]
+_JOINS_A_RANGE = re.compile(r"\s*\w{0,5}\s*(and|to|-|–)\s*")
+
+
+def _whole_names(mentions: list[_Attended], message: str, index: Index) -> Iterator[_Attended]:
+    """Neighbouring words that were tagged apart, in a column that holds one value a cell."""
+    held: _Attended | None = None
+    for mention, attention in mentions:
+        if held and mention.column in index.name_columns and message[held[0].end : mention.start] == " ":
+            if (held[0].column, held[0].relation) == (mention.column, mention.relation):
+                held = replace(held[0], end=mention.end), held[1]
+                continue
+        if held:
+            yield held
+        held = mention, attention
+    if held:
+        yield held
+
+
+def _by_unit(mention: Mention, attention: Attention, message: str, index: Index) -> _Attended:
+    """ "80 mm" is about a column of lengths, if there is one."""
+    amount = read_amount(message[mention.start :], whole=False)
+    if mention.column is None or not amount or not amount.unit or index.columns[mention.column].kind != Kind.NUMBER:
+        return mention, attention
+    measures = [UNITS.get(column.unit, ("",))[0] if column.kind == Kind.NUMBER else "" for column in index.columns]
+    fitting = [place for place, measure in enumerate(measures) if measure == UNITS[amount.unit][0]]
+    if not fitting or (attention[mention.column] > 0.9 and not measures[mention.column]):
+        return mention, attention
+    return replace(mention, column=max(fitting, key=attention.__getitem__)), attention
+
+
+def _one_column_a_range(mentions: list[_Attended], message: str) -> list[_Attended]:
+    """Both ends of "between 50 and 80 mm" belong to the column that either is surer of."""
+    for place, (low, high) in enumerate(pairwise(mentions)):
+        is_range = (low[0].relation, high[0].relation) == (Relation.AT_LEAST, Relation.AT_MOST)
+        if is_range and _JOINS_A_RANGE.fullmatch(message[low[0].end : high[0].start]):
+            surer, attention = max(high, low, key=lambda end: max(end[1]))
+            mentions[place : place + 2] = [(replace(end, column=surer.column), attention) for end, _ in (low, high)]
+    return mentions
+
+
+def _overlooked(parse: Parse, index: Index) -> Iterator[_Attended]:
+    """A row's whole name that was left untagged; or any word of a cell, in a correction that changed nothing."""
+    plan, words, links = parse.plan, parse.words, parse.links
+    if any(mention.column in index.name_columns for mention in plan.mentions):
+        return
+    empty_change = plan.context == Context.AGAIN and not (plan.mentions or plan.flags or plan.extreme or plan.asked)
+    free = ~links[:, :, Link.HEADER].any(1) & [
+        all(w.end <= m.start or m.end <= w.start for m in plan.mentions) for w in words
+    ]
+    for place in dict.fromkeys([index.name_columns[0], *range(len(index.columns) * empty_change)]):
+        if index.columns[place].kind == Kind.TEXT:
+            linked = free & links[:, place, Link.WORD if empty_change else Link.WHOLE]
+            for is_linked, run in groupby(range(len(words)), linked.__getitem__):
+                first, *rest = (words[at] for at in run)
+                if is_linked and (empty_change or rest or len(first.text) > 3):
+                    certain = tuple(float(other == place) for other in range(len(index.columns)))
+                    yield Mention(first.start, (rest or [first])[-1].end, Relation.IS, place), certain
+                    return
+
+
+def _rankable(parse: Parse, index: Index) -> tuple[int, bool] | None:
+    """Ranking by an id, or by a column with no order, is never meant unless the message names that column."""
+    if not parse.plan.extreme:
+        return None
+    named = parse.links[:, :, Link.HEADER].any(0)
+    for place in sorted(range(len(index.columns)), key=lambda place: -parse.extreme[place]):
+        column = index.columns[place]
+        is_id = place in index.label_columns and column.kind not in (Kind.DATE, Kind.TIME, Kind.YEAR)
+        if parse.extreme[place] > 0.02 and (named[place] or not (is_id or np.isnan(column.order()).all())):
+            return place, parse.highest[place]
+    return parse.plan.extreme
+
+
+def repair(parse: Parse, message: str, index: Index) -> Parse:
+    mentions = list(_whole_names(list(zip(parse.plan.mentions, parse.mentioned, strict=True)), message, index))
+    mentions = _one_column_a_range([_by_unit(*mention, message, index) for mention in mentions], message)
+    if parse.plan.operation in (Operation.ONE, Operation.DESCRIBE, Operation.CHECK, Operation.MISSING):
+        mentions += _overlooked(parse, index)
+    plan = replace(parse.plan, mentions=tuple(m for m, _ in mentions), extreme=_rankable(parse, index))
+    return replace(parse, plan=plan, mentioned=tuple(attention for _, attention in mentions))
