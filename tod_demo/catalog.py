@@ -20,6 +20,7 @@ class Entry:
 
 
 SYSTEMS = {
+    "open-kb": Entry("tod_demo.models.open_kb", "Any table and any FAQ, with no retraining", ("table", "faq")),
     "kb-retriever-gumbel": Entry(
         "tod_demo.models.kb_retriever", "Qin et al.'s KB retriever, fine-tuned with Gumbel-Softmax", ("table",)
     ),
@@ -28,7 +29,7 @@ SYSTEMS = {
     ),
     "gks": Entry("tod_demo.models.gks", "Yang et al.'s graph-based knowledge selector", ("faq",)),
 }
-DEFAULT_SYSTEM = "kb-retriever-gumbel"
+DEFAULT_SYSTEM = "open-kb"
 
 _loaded: dict[tuple[str, Path], System] = {}
 _preferred: dict[str, Path] = {}

@@ -14,6 +14,7 @@ from tod_demo.models.open_kb.moments import YEAR, Span
 from tod_demo.models.open_kb.numbers import UNITS, read_spoken_amount
 from tod_demo.models.open_kb.parser import Parse
 from tod_demo.models.open_kb.query import Attention, Constraint, Query
+from tod_demo.models.open_kb.repair import nearest_column
 
 _EQUALITIES = (Relation.IS, Relation.NOT)
 _REST_OF_NUMBER = re.compile(r"(?:[.,:]?\d+)*")
@@ -192,5 +193,6 @@ def bind(parse: Parse, message: str, matcher: Matcher) -> Query:
         nth=None if nth is None else nth - 1,
         asked_attention=parse.asked,
         extreme_attention=parse.extreme,
+        nearest=nearest_column(parse, matcher.index),
         certainty=sum(parse.operations[operation] for operation in operations[: operations.index(Operation.MISSING)]),
     )

@@ -155,6 +155,14 @@ class Column:
         return next((word for word in terms(unjoin(self.name))[::-1] if word in numbers.UNITS), "")
 
     @cached_property
+    def measure(self) -> str:
+        """What its numbers measure, such as "length" or "money", if the cells or the header tell."""
+        if self.kind != Kind.NUMBER:
+            return ""
+        has_currency = any(sign in text for text in (self.name, *self.sample) for sign in "$£€")
+        return "money" if has_currency else numbers.UNITS.get(self.unit, ("",))[0]
+
+    @cached_property
     def day_first_readings(self) -> tuple[bool, ...]:
         return moments.day_first_readings(self.values) if self.kind == Kind.DATE else (False,)
 

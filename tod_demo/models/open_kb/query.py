@@ -44,8 +44,11 @@ class Query:
     asked_attention: Attention
     extreme_attention: Attention
     certainty: float
+    nearest: int | None = None  # the column to offer, if none is surely asked for
 
     def beyond_table(self) -> "Query":
         """The same message, taken to ask for something that the table lacks, about the rows that it names."""
         naming = tuple(constraint for constraint in self.constraints if constraint.names and constraint.rows.any())
-        return replace(self, operation=Operation.MISSING, constraints=naming, asked=(), extreme=None, nth=None)
+        return replace(
+            self, operation=Operation.MISSING, constraints=naming, asked=(), extreme=None, nth=None, nearest=None
+        )

@@ -20,9 +20,10 @@ REMEMBERED_EXCHANGES = 6
 
 @dataclass(frozen=True)
 class Reading:
-    """`state` is the conversation before the last message."""
+    """`state` is the conversation before the last message, and `query` is that message alone."""
 
     state: State
+    query: Query
     result: Result
     answer: Answer
 
@@ -42,7 +43,7 @@ class Reader:
 
     def _turn(self, query: Query, state: State) -> Reading:
         result = retrieve(in_context(query, state, self.index), self.index)
-        return Reading(state, result, Wording(result, self.phrases).answer())
+        return Reading(state, query, result, Wording(result, self.phrases).answer())
 
     def read(self, history: Sequence[str], faq_answers: Container[str] = ()) -> Reading:
         """An earlier turn that got one of `faq_answers` was no question for the table, but may have named a row."""

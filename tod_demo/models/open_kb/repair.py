@@ -7,8 +7,8 @@ from itertools import groupby, pairwise
 
 import numpy as np
 
-from tod_demo.core.plan import Context, Mention, Operation, Relation
-from tod_demo.models.open_kb.column import Kind
+from tod_demo.core.plan import Context, Mention, Operation, Plan, Relation
+from tod_demo.models.open_kb.column import Kind, Mask
 from tod_demo.models.open_kb.index import Index
 from tod_demo.models.open_kb.link import Link
 from tod_demo.models.open_kb.numbers import UNITS, read_amount
@@ -16,6 +16,8 @@ from tod_demo.models.open_kb.parser import Parse
 from tod_demo.models.open_kb.query import Attention
 
 _Attended = tuple[Mention, Attention]
+_QUOTED_HEADER, _LEAST_ODDS, _LEAST_SHARE = 20, 0.03, 0.1
+_MONEY = re.compile(r"[$£€]|[\d.,]+k? ?(euros?|dollars?|bucks|quid|[$£€])", re.IGNORECASE)
 _JOINS_A_RANGE = re.compile(r"\s*\w{0,5}\s*(and|to|-|–)\s*")
 
 
@@ -35,13 +37,13 @@ def _whole_names(mentions: list[_Attended], message: str, index: Index) -> Itera
 
 
 def _by_unit(mention: Mention, attention: Attention, message: str, index: Index) -> _Attended:
-    """ "80 mm" is about a column of lengths, if there is one."""
+    """ "80 mm" is about a column of lengths, if there is one, and "10 euros" about one of money."""
     amount = read_amount(message[mention.start :], whole=False)
-    if mention.column is None or not amount or not amount.unit or index.columns[mention.column].kind != Kind.NUMBER:
+    if mention.column is None or not amount or index.columns[mention.column].kind != Kind.NUMBER:
         return mention, attention
-    measures = [UNITS.get(column.unit, ("",))[0] if column.kind == Kind.NUMBER else "" for column in index.columns]
-    fitting = [place for place, measure in enumerate(measures) if measure == UNITS[amount.unit][0]]
-    if not fitting or (attention[mention.column] > 0.9 and not measures[mention.column]):
+    measure = "money" if _MONEY.match(message, mention.start) else UNITS.get(amount.unit, ("?",))[0]
+    fitting = [place for place, column in enumerate(index.columns) if column.measure == measure]
+    if not fitting or (attention[mention.column] > 0.9 and not index.columns[mention.column].measure):
         return mention, attention
     return replace(mention, column=max(fitting, key=attention.__getitem__)), attention
 
@@ -56,15 +58,18 @@ def _one_column_a_range(mentions: list[_Attended], message: str) -> list[_Attend
     return mentions
 
 
+def _unmentioned(parse: Parse) -> Mask:
+    mentions = parse.plan.mentions
+    return np.array([all(word.end <= m.start or m.end <= word.start for m in mentions) for word in parse.words], bool)
+
+
 def _overlooked(parse: Parse, index: Index) -> Iterator[_Attended]:
     """A row's whole name that was left untagged; or any word of a cell, in a correction that changed nothing."""
     plan, words, links = parse.plan, parse.words, parse.links
     if any(mention.column in index.name_columns for mention in plan.mentions):
         return
     empty_change = plan.context == Context.AGAIN and not (plan.mentions or plan.flags or plan.extreme or plan.asked)
-    free = ~links[:, :, Link.HEADER].any(1) & [
-        all(w.end <= m.start or m.end <= w.start for m in plan.mentions) for w in words
-    ]
+    free = ~links[:, :, Link.HEADER].any(1) & _unmentioned(parse)
     for place in dict.fromkeys([index.name_columns[0], *range(len(index.columns) * empty_change)]):
         if index.columns[place].kind == Kind.TEXT:
             linked = free & links[:, place, Link.WORD if empty_change else Link.WHOLE]
@@ -89,10 +94,48 @@ def _rankable(parse: Parse, index: Index) -> tuple[int, bool] | None:
     return parse.plan.extreme
 
 
+def _named_columns(parse: Parse, index: Index) -> list[int]:
+    """The columns, likeliest first, whose header the message quotes to no other purpose."""
+    plan = parse.plan
+    used = {*index.label_columns, *(m.column for m in plan.mentions), *dict(plan.flags), *(plan.extreme or ())[:1]}
+    quoted = np.flatnonzero(parse.links[_unmentioned(parse), :, Link.HEADER].any(0)).tolist()
+    return sorted(set(quoted) - used, key=lambda place: -parse.asked[place])
+
+
+def _asked_by_header(parse: Parse, index: Index) -> Plan:
+    """A message about one row that asks for no column, but quotes a header, asks for that: "how many in a pack?"."""
+    plan, named = parse.plan, _named_columns(parse, index)
+    if plan.operation == Operation.COUNT:
+        named = [place for place in named if index.columns[place].kind == Kind.NUMBER]
+    if not named or plan.operation not in (Operation.ONE, Operation.COUNT) or plan.flags or plan.extreme:
+        return plan
+    if {*plan.asked, *(mention.column for mention in plan.mentions)} - set(index.label_columns):
+        return plan
+    return replace(plan, operation=Operation.ONE, asked=(named[0],))
+
+
+def nearest_column(parse: Parse, index: Index) -> int | None:
+    """The column to offer when none is surely asked for, if its odds come near those of there being none."""
+
+    def odds(probability: float) -> float:
+        return probability / max(1 - probability, 1e-6)
+
+    named = _named_columns(parse, index)
+    weights = {
+        place: odds(probability) * (_QUOTED_HEADER if place in named else 1)
+        for place, probability in enumerate(parse.asked)
+        if place not in index.name_columns
+    }
+    best = max(weights, key=weights.__getitem__, default=None)
+    least = max(_LEAST_ODDS, _LEAST_SHARE * odds(parse.operations[Operation.MISSING]))
+    return best if best is not None and weights[best] > least else None
+
+
 def repair(parse: Parse, message: str, index: Index) -> Parse:
     mentions = list(_whole_names(list(zip(parse.plan.mentions, parse.mentioned, strict=True)), message, index))
     mentions = _one_column_a_range([_by_unit(*mention, message, index) for mention in mentions], message)
     if parse.plan.operation in (Operation.ONE, Operation.DESCRIBE, Operation.CHECK, Operation.MISSING):
         mentions += _overlooked(parse, index)
     plan = replace(parse.plan, mentions=tuple(m for m, _ in mentions), extreme=_rankable(parse, index))
-    return replace(parse, plan=plan, mentioned=tuple(attention for _, attention in mentions))
+    parse = replace(parse, plan=plan, mentioned=tuple(attention for _, attention in mentions))
+    return replace(parse, plan=_asked_by_header(parse, index))

@@ -51,7 +51,7 @@ def row_grid(result: Result, phrases: Phrases) -> Grid:
 def _attention(result: Result, column: int | None) -> Attention:
     """The parser's probabilities for the role that made the reply state `column`. A row's name is stated by rule."""
     query = result.query
-    if column is None or column in query.asked:
+    if column is None or column in (*query.asked, query.nearest):
         return query.asked_attention
     if query.extreme and query.extreme[0] == column:
         return query.extreme_attention

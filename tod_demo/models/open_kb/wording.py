@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from tod_demo.core.plan import Operation, Relation
+from tod_demo.core.plan import Context, Operation, Relation
 from tod_demo.models.open_kb.arithmetic import Uncountable, total
 from tod_demo.models.open_kb.column import Kind, is_blank, read_flag
 from tod_demo.models.open_kb.headers import Form, plural
@@ -65,7 +65,6 @@ class Wording:
         return answer
 
     def _of_rows(self, operation: Operation) -> Answer:
-        subject = self.result.subject
         if operation == Operation.COUNT:
             return self._count()
         if operation in (Operation.SUM, Operation.AVG) and self.asked and len(self.rows) > 1:
@@ -75,23 +74,27 @@ class Wording:
         if operation == Operation.CHECK:
             return self._check()
         if len(self.rows) == 1:
-            return self._one(int(self.rows[0]))
+            return self._cannot() if self._asks_for_nothing() else self._one(int(self.rows[0]))
         if not self.result.steps and operation in (Operation.ONE, Operation.DESCRIBE):
             return Answer([f"Which {self.phrases.thing} do you mean?"], asks_back=True, found=False)
-        if (
-            subject
-            and subject.names == 1
-            and subject.column is not None
-            and operation in (Operation.ONE, Operation.DESCRIBE)
-        ):
-            if not self.query.extreme and len(self.rows) == len(self._names()):
-                return self._which()
+        if operation in (Operation.ONE, Operation.DESCRIBE) and self._has_namesakes():
+            return self._which()
         if len(self.asked) == 1 and not self.result.steps and self._repeats(self.asked[0]):
             return self._values(self.asked[0])
         return self._list()
 
-    def _names(self) -> set[tuple[str, ...]]:
-        return {tuple(self.index.cell(row, place) for place in self.index.name_columns) for row in self.rows[:1000]}
+    def _asks_for_nothing(self) -> bool:
+        """A question about a known row, in which the parser found no column."""
+        query = self.query
+        if (
+            query.operation != Operation.ONE
+            or query.context == Context.AGAIN
+            or self.asked
+            or query.extreme
+            or self.filters
+        ):
+            return False
+        return query.nearest is not None or not query.asked
 
     def _repeats(self, place: int) -> bool:
         column = self.index.columns[place]
@@ -116,10 +119,34 @@ class Wording:
         if subject and not subject.rows.any() and subject.column in self.index.label_columns:
             return self._nothing()
         row = (int(self.rows[0]),) if subject and len(self.rows) == 1 else ()
+        if self.query.operation != Operation.ACT and (closest := self._closest()):
+            return closest
         about: Phrase = [" for ", *self.phrases.name(row[0])] if row else []
         if self.query.operation == Operation.ACT:
             return Answer(["I can't do that", *about, ": I can only answer questions."], row, found=False)
         return Answer(["The table doesn't have that", *about, f". It covers {self._columns()}."], row, found=False)
+
+    def _closest(self) -> Answer | None:
+        """The likeliest reading of a question that may be beyond the table, said to be no more than that."""
+        query = self.query
+        if self.result.problem or (query.nearest is None and not query.extreme):
+            return None
+        if len(self.rows) != 1:
+            return replace(self._which(), found=False) if self._has_namesakes() else None
+        row = int(self.rows[0])
+        facts = (
+            self.phrases.facts(row, [query.nearest]) + ["."]
+            if not query.extreme and query.nearest is not None
+            else self._one(row).phrase
+        )
+        return Answer(["I'm not sure that the table has that. This comes closest: ", *facts], (row,), found=False)
+
+    def _has_namesakes(self) -> bool:
+        """Whether one name, as typed, fits rows of several names."""
+        subject, places = self.result.subject, self.index.name_columns
+        if not subject or subject.names != 1 or subject.column is None or self.query.extreme:
+            return False
+        return 1 < len(self.rows) == len({tuple(self.index.cell(row, p) for p in places) for row in self.rows[:1000]})
 
     def _nothing(self) -> Answer:
         no = "No, " * (self.query.operation == Operation.CHECK and not self.result.tests)
@@ -265,7 +292,7 @@ class Wording:
             )
             start = "" if unknown else "Yes, " if passed[0] else "No, "
             return Answer([start, *self.phrases.facts(row, columns), "."], (row,))
-        if subject and subject.names == 1 and subject.column is not None and len(rows) == len(self._names()):
+        if self._has_namesakes():
             return self._which()
         if not passed.any():
             return Answer([f"No, there is no {self.phrases.thing} among those{self.phrases.relative(tests, False)}."])
