@@ -33,15 +33,26 @@ class ScriptedParser:
         flagged, extreme = certain(dict(plan.flags)), certain((plan.extreme or ())[:1])
         highest, words = (bool(plan.extreme and plan.extreme[1]),) * len(columns), split(message)
         links = link(message, words, columns)
-        return Parse(plan, operations, certain(plan.asked), flagged, extreme, mentioned, highest, words, links)
+        return Parse(
+            plan,
+            operations,
+            certain(plan.asked),
+            flagged,
+            extreme,
+            mentioned,
+            (True,) * len(columns),
+            highest,
+            words,
+            links,
+        )
 
 
 class ScriptedChat:
     """`say("where is [Ada|name=]", "one", ask=["office"])`: a mention is its words, its column and its relation."""
 
-    def __init__(self, columns, rows):
+    def __init__(self, columns, rows, faq=None):
         self.table = Table(tuple(columns), tuple(map(tuple, rows)))
-        self.system, self.history = OpenKb(ScriptedParser()), []
+        self.system, self.history, self.faq = OpenKb(ScriptedParser()), [], faq
 
     def say(self, marked, operation, context="fresh", ask=(), lowest=None, highest=None, yes=(), no=()):
         place, mentions = self.table.columns.index, []
@@ -58,7 +69,7 @@ class ScriptedChat:
             (place(lowest or highest), bool(highest)) if lowest or highest else None,
             Context(context),
         )
-        reply = self.system.respond([*self.history, message], Knowledge(self.table))
+        reply = self.system.respond([*self.history, message], Knowledge(self.table, self.faq))
         self.history += [message, reply.text]
         return reply
 

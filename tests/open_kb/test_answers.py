@@ -129,3 +129,26 @@ def test_the_trace_shows_each_step(boats):
     assert trace.understood == "harbour is North Quay; lowest fee"
     assert trace.rows.values == ((0.5, 0.5, 0, 0), (0, 1, 0, 0))
     assert len(trace.columns.values) == len(trace.tokens)
+
+
+def test_a_yes_or_no_question_that_was_not_understood_gets_no_yes(boats):
+    boats.say("fee for [tern|Boat=]", "one", ask=["Fee"])
+    assert boats.say("is she seaworthy", "check", "focus").text.startswith("The table doesn't have that for Tern.")
+    assert boats.say("any catamarans", "check").text.startswith("The table doesn't have that")
+
+
+@pytest.mark.parametrize(
+    ("message", "operation", "expected"),
+    [
+        ("how many in saltings", "count", "There are 2 boats whose harbour is Saltings."),
+        ("[petrel|Boat=] got a toilet", "check", "No, Petrel does not have toilet."),
+        ("[great|Boat=] [auk|Boat=] lenght", "one", "Great Auk's length is 14 m."),
+    ],
+)
+def test_what_the_parser_overlooked_is_repaired(boats, message, operation, expected):
+    assert boats.say(message, operation).text == expected
+
+
+def test_who_else_shares_a_cell(boats):
+    boats.say("fee for [tern|Boat=]", "one", ask=["Fee"])
+    assert boats.say("what else is there", "more", "focus", ask=["Harbour"]).text == "Petrel's harbour is North Quay."

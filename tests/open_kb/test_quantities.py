@@ -31,6 +31,8 @@ def test_cells_compare_as_what_they_are(name, cells, order):
     [
         (["Y", "N"], Kind.FLAG),
         (["0", "1", "2"], Kind.NUMBER),
+        (["1,200", "1,350", "0,5"], Kind.NUMBER),
+        (["yes (on a lead)", "No"], Kind.FLAG),
         (["200 Alester Ave", "5 Mill Road"], Kind.TEXT),
         (["10.0.0.1", "10.0.0.2"], Kind.CODE),
         (["Mark", "Janet", "Martin"], Kind.TEXT),

@@ -27,7 +27,7 @@ _SORTING = re.compile(
 _RANGE = re.compile(r"(.*\d\w*) ?(?:-|–| to | and ) ?([$£€]?\d.*)")
 
 
-def _compare(column: Column, relation: Relation, span: Span, reading: int) -> Mask:
+def compare(column: Column, relation: Relation, span: Span, reading: int) -> Mask:
     order = column.order(reading)
     low, high = span.low, span.high
     if column.kind == Kind.DATE and (span.yearly or np.nanmax(order) < YEAR):
@@ -64,7 +64,7 @@ class Binder:
         for reading in (0, -1):
             if not (span := column.span(said, rest, reading)):
                 return None
-            masks.append(_compare(column, blank.relation, span, reading))
+            masks.append(compare(column, blank.relation, span, reading))
         unit = _TRAILING_UNIT.match(rest)
         if unit and (unit[1].lower() in UNITS or unit[1].lower() in ("%", "k", "am", "pm")):
             said += unit[0]
@@ -80,7 +80,7 @@ class Binder:
         code = column.codes[match.rows.argmax()]
         if np.isnan(own := column.order()[code]):
             return None
-        return replace(blank, rows=_compare(column, blank.relation, Span(own, own), 0), value=column.values[code])
+        return replace(blank, rows=compare(column, blank.relation, Span(own, own), 0), value=column.values[code])
 
     def _comparison(self, said: str, rest: str, blank: Constraint, place: int) -> Constraint:
         named = said[0].isalpha() and self._with_another_row(said, blank, place, (Fit.WHOLE,))
@@ -93,7 +93,11 @@ class Binder:
         if match.fit == Fit.DOUBTFUL:
             return replace(blank, suggestion=int(match.rows.argmax()))
         codes = column.codes[match.rows]
-        value = column.values[codes[0]] if (codes == codes[0]).all() and not column.lists_things else blank.said
+        value = (
+            column.values[codes[0]]
+            if (codes == codes[0]).all() and not (column.lists_things or match.spread)
+            else blank.said
+        )
         return replace(blank, column=match.column, rows=match.rows, value=value, respelt=match.fit == Fit.TYPO)
 
     def _equality(self, said: str, rest: str, blank: Constraint, place: int) -> Constraint:

@@ -51,7 +51,7 @@ def is_blank(cell: str) -> bool:
 
 def read_flag(cell: str) -> bool | None:
     """What a cell such as "Yes", "FALSE" or "yes (on a lead)" answers."""
-    word = re.split(r" ?[,(;:]| - ", cell.strip().lower())[0]
+    word = re.split(r"(?<!\d)(?: ?[,(;:]| - )", cell.strip().lower())[0].strip()
     return True if word in _YES else False if word in _NO else None
 
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from tod_demo.core.plan import Context, Operation, Relation
-from tod_demo.models.open_kb.column import Kind, Mask
 from tod_demo.models.open_kb.index import Index
-from tod_demo.models.open_kb.link import LONGEST_VALUE
+from tod_demo.models.open_kb.phrases import text_of
 from tod_demo.models.open_kb.query import Constraint, Query
 from tod_demo.models.open_kb.retrieve import Result, Rows
-from tod_demo.models.open_kb.words import key, terms
+from tod_demo.models.open_kb.wording import Answer
+from tod_demo.models.open_kb.words import terms
 
 SMALL_TALK = (Operation.GREET, Operation.THANK, Operation.LEAVE, Operation.AGREE, Operation.DECLINE, Operation.HELP)
 SURE_OF_COLUMN = 0.7
@@ -27,38 +27,6 @@ class State:
     last: Result | None = None
     said: tuple[int, ...] = ()
     asked_back: bool = False
-
-
-def mentioned_cells(text: str, index: Index) -> list[Mask]:
-    """For each column, the rows whose cell `text` quotes whole. "York" inside "New York" does not count."""
-    words = terms(text)
-    runs = {
-        (start, end): key(words[start:end])
-        for start in range(len(words))
-        for end in range(start + 1, min(start + LONGEST_VALUE, len(words)) + 1)
-    }
-    masks = []
-    for column in index.columns:
-        found = [span for span, run in runs.items() if run in column.keys and column.kind != Kind.FLAG]
-        values = np.zeros(len(column.values), bool)
-        for span in found:
-            if not any(other != span and other[0] <= span[0] and span[1] <= other[1] for other in found):
-                values |= column.spelt(runs[span])
-        masks.append((values & ~column.blank)[column.codes])
-    return masks
-
-
-def rows_spoken_of(text: str, index: Index) -> Rows:
-    """The rows that a reply names. Of rows with the same name, or none, those with the most cells in the reply."""
-    cells = mentioned_cells(text, index)
-    score = np.sum(cells, axis=0, dtype=np.int16)
-    named = np.logical_and.reduce([cells[place] for place in index.name_columns])
-    names = index.columns[index.name_columns[0]]
-    if named.any() and names.distinctness == 1:
-        return np.flatnonzero(named)
-    score = score * named if named.any() else score
-    best = np.flatnonzero((score == score.max(initial=0)) & (score > 0))
-    return best if named.any() or (len(best) == 1 and score[best[0]] > 1) else best[:0]
 
 
 def among(rows: Sequence[int] | Rows, index: Index) -> Constraint:
@@ -95,6 +63,8 @@ def _again(query: Query, state: State, last: Query, index: Index) -> Query:
         place, highest = query.extreme
         if last.extreme and query.extreme_attention[place] < SURE_OF_COLUMN:  # "and the least?"
             place = last.extreme[0]
+        if (place, highest) == last.extreme and not new and query.nth is None:  # the same again cannot be meant
+            highest = not highest
         merged = replace(merged, extreme=(place, highest), extreme_attention=query.extreme_attention, nth=query.nth)
         merged = replace(merged, asked=tuple(place for place in merged.asked if place != (last.extreme or (None,))[0]))
         old = tuple(c for c in old if not c.names or c.rows.sum() > 1)
@@ -165,27 +135,32 @@ def in_context(query: Query, state: State, index: Index) -> Query:
     named = any(c.names and (c.column in index.name_columns or not tests_a_code) for c in query.constraints)
     bare = not query.constraints and not query.extreme
     refers = query.context != Context.FRESH or (bare and operation in _ABOUT_ONE)
+    if operation == Operation.ONE and len(state.focus) == 1 and not query.extreme:  # "where in Leeds is it?"
+        wants_cells = set(query.asked) - set(index.label_columns)
+        refers |= bool(wants_cells) and _meet([*query.constraints, among(state.focus, index)])
     picks_among = bool(query.extreme or (query.constraints and operation not in _ABOUT_ONE))
     if refers and not named and len(state.focus) > (picks_among and operation != Operation.CHECK):
         query = replace(query, constraints=(among(state.focus, index), *query.constraints))
     return query
 
 
-def after(state: State, result: Result, shown: Sequence[int], asked_back: bool, spoken_of: Rows) -> State:
-    """The state after a turn. `shown` are the rows that this system would name, `spoken_of` those the reply did name.
+def after(state: State, result: Result, answer: Answer, replied: str, spoken_of: Rows) -> State:
+    """The state after a turn that this system would answer with `answer`, and that got the reply `replied`.
 
-    They differ if the table has been edited since, or if the reply came from elsewhere; the reply then decides.
+    They differ if the table has been edited since, or if the reply came from elsewhere. The rows that the reply
+    speaks of then decide.
     """
-    query = result.query
+    query, own = result.query, terms(text_of(answer.phrase)) == terms(replied)
     names_a_row = result.subject or (query.constraints and len(result.rows) == 1)
-    agrees = len(spoken_of) == 0 or (len(shown) > 0 and bool(np.isin(shown, spoken_of).all()))
-    if query.operation == Operation.HELP:  # its examples name rows
+    if query.operation == Operation.HELP or (own and query.operation in SMALL_TALK):
         return state
     if query.operation in SMALL_TALK or (query.operation in (Operation.MISSING, Operation.ACT) and not names_a_row):
-        return state if agrees else replace(state, focus=spoken_of, said=tuple(spoken_of.tolist()))
-    if query.operation in (Operation.COUNT, Operation.SUM, Operation.AVG, Operation.COMMONEST):
-        agrees = True
-    focus, said = (result.rows, tuple(shown)) if agrees else (spoken_of, tuple(spoken_of.tolist()))
+        return replace(state, focus=spoken_of, said=tuple(spoken_of.tolist())) if len(spoken_of) and not own else state
+    focus, said = result.rows, answer.shown
+    if not own and len(spoken_of) and not (said and np.isin(said, spoken_of).all()):
+        focus, said = spoken_of, tuple(spoken_of.tolist())
+    elif not own and len(focus) != 1 and len(state.focus) == 1 and not result.subject and said:
+        focus, said = state.focus, state.said
     if query.operation == Operation.MORE:
         return State(focus if len(focus) else state.focus, result, state.said + said)
-    return State(focus, result, said, asked_back and agrees)
+    return State(focus, result, said, answer.asks_back and said == answer.shown)

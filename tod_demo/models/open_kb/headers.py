@@ -28,7 +28,7 @@ _PREPOSITIONS = _words("at by for from in on since to until with")
 _ADJECTIVES = _words(
     "active available compatible complete dangerous done due electric free friendly full good gluten halal hardy in "
     "indoor kosher live native new offline ok on online open organic outdoor overdue present private public rare ready "
-    "remote resistant safe spicy suitable time toxic urgent vacant valid vegan vegetarian"
+    "remote resistant retrograde safe spicy suitable time toxic urgent vacant valid vegan vegetarian"
 )
 _ADJECTIVE_END = re.compile(r"\w{2,}(?:[^e]ed|ble|ive|ous|proof|less|ic|ful|ant|escent)")
 
@@ -96,6 +96,8 @@ def _flag_verb(words: list[str]) -> str:
     if len(words) > 1 and last in ("allowed", "permitted", "accepted", "included", "required"):
         verb = {"permitted": "permits", "included": "includes", "required": "requires"}.get(last, f"{last[:-2]}s")
         return f"{verb} {' '.join(words[:-1])}"
+    if first in _PARTICIPLES and words[1:] and words[1] not in _PREPOSITIONS:
+        return f"has {label}"
     is_adjective = {first, last} & (_ADJECTIVES | _PARTICIPLES) or _ADJECTIVE_END.fullmatch(last)
     return f"is {label}" if is_adjective else f"has {label}"
 

@@ -51,12 +51,13 @@ class Index:
         distinct = [place for place in wordy if self.columns[place].distinctness > 0.8]
         distinct.sort(key=lambda place: (-self.columns[place].distinctness, "type" in self.columns[place].name_words))
         named = [place for place in self._headed(_NAME_HEADER) if self.columns[place].distinctness > 0.6]
+        most_distinct = max(range(len(self.columns)), key=lambda place: self.columns[place].distinctness)
         if 0 in distinct:
             return (0,)
         if self.columns[0].kind != Kind.TEXT and self.columns[0].distinctness == 1:
             is_number = self.columns[0].kind == Kind.NUMBER  # nobody calls a row "17" if it has a name
             return ((named or [1] * (is_number and 1 in distinct) or [0])[0],)
-        return ((named or ([0] if 0 in wordy else distinct) or [0])[0],)
+        return ((named or ([0] if 0 in wordy else distinct) or [most_distinct])[0],)
 
     @cached_property
     def label_columns(self) -> tuple[int, ...]:

@@ -15,7 +15,7 @@ from tod_demo.models.open_kb.words import FUNCTION_WORDS, Word, key, stem
 
 LONGEST_VALUE = 10  # words
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*(?:k\b)?")
-_ADJECTIVE = re.compile(r"(.{4,}?)(?:ian|an|n|ese|ish)")  # Italian, Japanese
+_ADJECTIVE = re.compile(r"(.{4,}?)(?:ian|an|n|ese|ish|ist)s?")  # Italian, Japanese, violinists
 
 
 class Link(IntEnum):

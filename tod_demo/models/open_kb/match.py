@@ -29,6 +29,7 @@ class Match:
     column: int
     rows: Mask
     fit: Fit
+    spread: bool = False  # over several cells of a row
 
 
 class Matcher:
@@ -102,7 +103,7 @@ class Matcher:
             rows &= np.logical_or.reduce([self._holding(word, column, fit)[column.codes] for column in columns])
             if not rows.any():
                 return None
-        return Match(place, rows, fit)
+        return Match(place, rows, fit, spread=True)
 
     def _candidates(self, said: str, ranked: Sequence[int]) -> Iterator[Match | None]:
         columns, (expected, *others) = self.index.columns, ranked

@@ -31,6 +31,7 @@ class Parse:
     flagged: Attention
     extreme: Attention
     mentioned: tuple[Attention, ...]
+    wanted: tuple[bool, ...]  # for each column, whether it would have to be yes
     highest: tuple[bool, ...]  # for each column, which end it would be ranked from
     words: Sequence[Word]
     links: NDArray[np.bool_]
@@ -84,6 +85,7 @@ def decode(logits: Logits, item: int, features: Features, columns: Sequence[Colu
         flagged=tuple((1 - flags[:, 0]).tolist()),
         extreme=tuple(extremes[1:].view(size, 2).sum(1).tolist()),
         mentioned=tuple(mentioned),
+        wanted=tuple((flags[:, 2] >= flags[:, 1]).tolist()),
         highest=tuple(map(bool, extremes[1:].view(size, 2).argmax(1))),
         words=words,
         links=features.links,

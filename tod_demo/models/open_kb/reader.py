@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from functools import lru_cache, partial
 
 from tod_demo.models.open_kb.bind import bind
-from tod_demo.models.open_kb.dialogue import State, after, in_context, rows_spoken_of
+from tod_demo.models.open_kb.dialogue import State, after, in_context
 from tod_demo.models.open_kb.index import Index
 from tod_demo.models.open_kb.match import Matcher
 from tod_demo.models.open_kb.parser import Parser
 from tod_demo.models.open_kb.phrases import Phrases
 from tod_demo.models.open_kb.query import Query
+from tod_demo.models.open_kb.quoting import rows_spoken_of
 from tod_demo.models.open_kb.repair import repair
 from tod_demo.models.open_kb.retrieve import Result, retrieve
 from tod_demo.models.open_kb.wording import Answer, Wording
@@ -54,5 +55,5 @@ class Reader:
         for said, replied in zip(earlier[::2], earlier[1::2], strict=True):
             query = self._understand(said)
             turn = self._turn(query.beyond_table() if replied in faq_answers else query, state)
-            state = after(state, turn.result, turn.answer.shown, turn.answer.asks_back, self._spoken_of(replied))
+            state = after(state, turn.result, turn.answer, replied, self._spoken_of(replied))
         return self._turn(self._understand(message), state)

@@ -16,6 +16,8 @@ from tod_demo.models.open_kb.parser import Parse
 from tod_demo.models.open_kb.query import Attention
 
 _Attended = tuple[Mention, Attention]
+_ABOUT_A_ROW = (Operation.ONE, Operation.DESCRIBE, Operation.CHECK, Operation.MISSING)
+_OVER_ROWS = (Operation.LIST, Operation.COUNT, Operation.SUM, Operation.AVG, Operation.CHECK)
 _QUOTED_HEADER, _LEAST_ODDS, _LEAST_SHARE = 20, 0.03, 0.1
 _MONEY = re.compile(r"[$£€]|[\d.,]+k? ?(euros?|dollars?|bucks|quid|[$£€])", re.IGNORECASE)
 _JOINS_A_RANGE = re.compile(r"\s*\w{0,5}\s*(and|to|-|–)\s*")
@@ -64,13 +66,17 @@ def _unmentioned(parse: Parse) -> Mask:
 
 
 def _overlooked(parse: Parse, index: Index) -> Iterator[_Attended]:
-    """A row's whole name that was left untagged; or any word of a cell, in a correction that changed nothing."""
+    """What was left untagged: a row's whole name; any whole cell, if nothing else narrows the rows; or any word of
+    a cell, in a correction that changed nothing.
+    """
     plan, words, links = parse.plan, parse.words, parse.links
     if any(mention.column in index.name_columns for mention in plan.mentions):
         return
     empty_change = plan.context == Context.AGAIN and not (plan.mentions or plan.flags or plan.extreme or plan.asked)
     free = ~links[:, :, Link.HEADER].any(1) & _unmentioned(parse)
-    for place in dict.fromkeys([index.name_columns[0], *range(len(index.columns) * empty_change)]):
+    every_row = plan.operation in _OVER_ROWS and not (plan.mentions or plan.flags)
+    names = index.name_columns[:1] if plan.operation in _ABOUT_A_ROW else ()
+    for place in dict.fromkeys([*names, *range(len(index.columns) * (empty_change or every_row))]):
         if index.columns[place].kind == Kind.TEXT:
             linked = free & links[:, place, Link.WORD if empty_change else Link.WHOLE]
             for is_linked, run in groupby(range(len(words)), linked.__getitem__):
@@ -94,6 +100,14 @@ def _rankable(parse: Parse, index: Index) -> tuple[int, bool] | None:
     return parse.plan.extreme
 
 
+def _surely_asked(parse: Parse, index: Index) -> tuple[int, ...]:
+    """Without the id, and without a second guess at what a row is called, unless the parser is sure of them."""
+    asked, quoted = parse.plan.asked, parse.links[:, :, Link.HEADER].any(0)
+    doubted = range(len(index.columns)) if set(asked) & set(index.name_columns) else index.label_columns
+    unsure = {place for place in doubted if parse.asked[place] < 0.9 and not quoted[place]} - set(index.name_columns)
+    return tuple(place for place in asked if place not in unsure)
+
+
 def _named_columns(parse: Parse, index: Index) -> list[int]:
     """The columns, likeliest first, whose header the message quotes to no other purpose."""
     plan = parse.plan
@@ -103,8 +117,12 @@ def _named_columns(parse: Parse, index: Index) -> list[int]:
 
 
 def _asked_by_header(parse: Parse, index: Index) -> Plan:
-    """A message about one row that asks for no column, but quotes a header, asks for that: "how many in a pack?"."""
+    """A quoted header is there for a reason: "in stock" tests its column, and "how many in a pack?" asks for it."""
     plan, named = parse.plan, _named_columns(parse, index)
+    flags = [place for place in named if index.columns[place].kind == Kind.FLAG and place not in plan.asked]
+    if flags and plan.operation in (Operation.CHECK, Operation.LIST, Operation.COUNT) and not plan.flags:
+        if parse.flagged[flags[0]] > _LEAST_ODDS or plan.operation == Operation.CHECK:
+            return replace(plan, flags=((flags[0], parse.wanted[flags[0]]),))
     if plan.operation == Operation.COUNT:
         named = [place for place in named if index.columns[place].kind == Kind.NUMBER]
     if not named or plan.operation not in (Operation.ONE, Operation.COUNT) or plan.flags or plan.extreme:
@@ -134,8 +152,9 @@ def nearest_column(parse: Parse, index: Index) -> int | None:
 def repair(parse: Parse, message: str, index: Index) -> Parse:
     mentions = list(_whole_names(list(zip(parse.plan.mentions, parse.mentioned, strict=True)), message, index))
     mentions = _one_column_a_range([_by_unit(*mention, message, index) for mention in mentions], message)
-    if parse.plan.operation in (Operation.ONE, Operation.DESCRIBE, Operation.CHECK, Operation.MISSING):
+    if parse.plan.operation in (*_ABOUT_A_ROW, *_OVER_ROWS):
         mentions += _overlooked(parse, index)
     plan = replace(parse.plan, mentions=tuple(m for m, _ in mentions), extreme=_rankable(parse, index))
+    plan = replace(plan, asked=_surely_asked(parse, index))
     parse = replace(parse, plan=plan, mentioned=tuple(attention for _, attention in mentions))
     return replace(parse, plan=_asked_by_header(parse, index))

@@ -134,11 +134,8 @@ class Wording:
         if len(self.rows) != 1:
             return replace(self._which(), found=False) if self._has_namesakes() else None
         row = int(self.rows[0])
-        facts = (
-            self.phrases.facts(row, [query.nearest]) + ["."]
-            if not query.extreme and query.nearest is not None
-            else self._one(row).phrase
-        )
+        columns = [] if query.extreme or query.nearest is None else [query.nearest]
+        facts = [*self.phrases.facts(row, columns), "."] if columns else self._one(row).phrase
         return Answer(["I'm not sure that the table has that. This comes closest: ", *facts], (row,), found=False)
 
     def _has_namesakes(self) -> bool:
@@ -226,8 +223,10 @@ class Wording:
             header, rank = phrases.headers[place], phrases.superlative(place, highest, query.nth)
             rank = f"next {rank}" if query.operation == Operation.MORE else rank
             among = " of those" * bool(self.applied)
-            if is_blank(self.index.cell(row, place)) or place in self.index.name_columns:
-                phrase = phrases.facts(row, [place] if place not in self.index.name_columns else [])
+            if is_blank(self.index.cell(row, place)):
+                phrase = phrases.facts(row, [place])
+            elif place in self.index.name_columns:
+                phrase = [f"the {rank} {header.label}{among} is ", *phrases.value(row, place)]
             elif header.form in (Form.NOUN, Form.PLURAL):
                 phrase = [*phrases.name(row), f" has the {rank} {header.label}{among}: ", *phrases.value(row, place)]
             else:
@@ -277,8 +276,11 @@ class Wording:
             wins = bool(subject.first[rows].any()) and (subject.names == 1 or len(rows) == 1)
             answer = self._one(int(rows[0])) if len(rows) == 1 else self._list()
             return replace(answer, phrase=["Yes, " if wins else "No, ", *answer.phrase])
-        if not tests and len(rows) == 1 and not (self.asked or self.filters or self.query.extreme):
-            return Answer(["Yes, ", *self.phrases.name(int(rows[0])), " is in the table."], (int(rows[0]),))
+        if not tests and not (self.asked or self.filters or self.query.extreme):
+            if not subject or subject.column is None:  # nothing was found to say yes or no to
+                return self._cannot()
+            if len(rows) == 1:
+                return Answer(["Yes, ", *self.phrases.name(int(rows[0])), " is in the table."], (int(rows[0]),))
         if not tests:
             answer = self._one(int(rows[0])) if len(rows) == 1 else self._list()
             is_lookup = subject and self.asked
