@@ -86,15 +86,14 @@ def _plan(message: str, columns: Sequence[str], known: Mapping[str, set[str]], f
 
 
 def labelled(examples: Sequence[Example]) -> Iterator[Labelled]:
-    tables = [example.knowledge.table for example in examples]
     known: dict[str, set[str]] = defaultdict(set)
-    for table in filter(None, set(tables)):
+    for table in {example.table for example in examples}:
         for row in table.rows:
             for name, cell in zip(table.columns, row, strict=True):
                 known[name] |= {cell} - {"", "-"}
     seen = set()
-    for example, table in zip(examples, tables, strict=True):
-        message = example.history[-1]
-        if table and message not in seen and (plan := _plan(message, table.columns, known, len(example.history) == 1)):
+    for example in examples:
+        message, table = example.history[-1], example.table
+        if message not in seen and (plan := _plan(message, table.columns, known, len(example.history) == 1)):
             seen.add(message)
             yield Labelled(message, table, plan)

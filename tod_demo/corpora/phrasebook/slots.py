@@ -127,7 +127,8 @@ class Slots:
     def subject(self) -> str:
         luck = self.rng.random()
         if luck < 0.08:
-            return f"the {self.superlative()} {self.rng.choice([self.thing, self.described, lambda: 'one'])()}"
+            nouns: list[Callable[[], str]] = [self.thing, self.described, lambda: "one"]
+            return f"the {self.superlative()} {self.rng.choice(nouns)()}"
         return f"the {self.described()}" if luck < 0.18 else self.name_or_it()
 
     def whose(self) -> str:
@@ -310,7 +311,13 @@ class Slots:
         return self.noun_value(" is ")
 
     def keywords(self) -> str:
-        parts = [self.value, self.noun_value, self.before, self.modifier, lambda: self.noun_value(" = ")]
+        parts: list[Callable[[], str]] = [
+            self.value,
+            self.noun_value,
+            self.before,
+            self.modifier,
+            lambda: self.noun_value(" = "),
+        ]
         return self._say("( |, | and )").join(part() for part in self.rng.sample(parts, 2))
 
     def question(self) -> str:
@@ -364,4 +371,5 @@ class Slots:
     def more_noun(self) -> str:
         field, highest = self._extreme()
         words = ("(lower|less|fewer|smaller)", "(higher|more|bigger|larger|greater)")
-        return f"{self._say(('earlier', 'later')[highest] if field.generator in _TIMES else words[highest])} {self._called(field)}"
+        words = ("earlier", "later") if field.generator in _TIMES else words
+        return f"{self._say(words[highest])} {self._called(field)}"

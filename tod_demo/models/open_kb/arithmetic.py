@@ -29,7 +29,7 @@ class Total:
 def total(column: Column, rows: Rows, average: bool) -> Total:
     times = np.bincount(column.codes[rows], minlength=len(column.values))
     order = column.order()
-    used = np.flatnonzero((times > 0) & ~np.isnan(order)) if column.kind in (Kind.NUMBER, Kind.YEAR, Kind.FLAG) else []
+    used = np.flatnonzero((times > 0) & ~np.isnan(order) & (column.kind in (Kind.NUMBER, Kind.YEAR, Kind.FLAG)))
     if not len(used):
         raise Uncountable(f"I can't add up “{column.name}”: it has no numbers there.")
     cells = [column.values[code] for code in used]

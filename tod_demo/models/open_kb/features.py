@@ -102,7 +102,7 @@ def pad(arrays: Sequence[object], fill: int = 0) -> Tensor:
     shape = np.max([part.shape for part in parts], axis=0)
     stacked = np.full((len(parts), *shape), fill, parts[0].dtype)
     for place, part in enumerate(parts):
-        stacked[(place, *map(slice, part.shape))] = part
+        stacked[place][tuple(slice(size) for size in part.shape)] = part
     return torch.from_numpy(stacked)
 
 

@@ -23,12 +23,12 @@ class Index:
         self.size = len(columns[0].codes)
 
     def cell(self, row: int, column: int) -> str:
-        return self.columns[column].values[self.columns[column].codes[row]]
+        return self.columns[column].values[int(self.columns[column].codes[row])]
 
     @cached_property
     def body(self) -> Mask:
         """The rows that stand for things: not empty ones, and not a spreadsheet's line of totals."""
-        empty = np.logical_and.reduce([column.blank[column.codes] for column in self.columns])
+        empty: Mask = np.logical_and.reduce([column.blank[column.codes] for column in self.columns])
         first = self.columns[0]
         totals = (first.spelt("total") | first.spelt("totals") | first.spelt("grandtotal"))[first.codes]
         return ~(empty | totals) if totals.sum() == 1 else ~empty

@@ -19,7 +19,8 @@ def cut(items: Sequence[Phrase], count: int) -> tuple[Phrase, int]:
     """The first of `count` items, joined, and how many that is."""
     words = np.cumsum([len(text_of(item).split()) for item in items[:MOST_ITEMS]])
     shown = max(1, int((words <= MOST_WORDS).sum()))
-    return joined([*items[:shown], *[[f"{count - shown:,} more"]] * (count > shown)]), shown
+    rest: list[Phrase] = [[f"{count - shown:,} more"]] if count > shown else []
+    return joined([*items[:shown], *rest]), shown
 
 
 def named_rows(

@@ -25,7 +25,7 @@ def _quoted(text: str, runs: dict[tuple[int, int], str], column: Column) -> Mask
     for span in found:
         if not any(other != span and other[0] <= span[0] and span[1] <= other[1] for other in found):
             values |= column.spelt(runs[span])
-    rows = (values & ~column.blank)[column.codes]
+    rows: Mask = (values & ~column.blank)[column.codes]
     for said in _RESPELT[column.kind].findall(text) if column.kind in _RESPELT else ():
         if moment := column.span(said):
             rows |= compare(column, Relation.IS, moment, 0)
@@ -41,7 +41,7 @@ def rows_spoken_of(text: str, index: Index) -> Rows:
         for end in range(start + 1, min(start + LONGEST_VALUE, len(words)) + 1)
     }
     cells = [_quoted(text, runs, column) for column in index.columns]
-    score = np.sum(cells, axis=0, dtype=np.int16)
+    score = np.asarray(np.sum(cells, axis=0, dtype=np.int16))
     named = np.logical_and.reduce([cells[place] for place in index.name_columns])
     if named.any() and index.columns[index.name_columns[0]].distinctness == 1:
         return np.flatnonzero(named)

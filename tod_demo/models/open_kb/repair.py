@@ -60,6 +60,10 @@ def _one_column_a_range(mentions: list[_Attended], message: str) -> list[_Attend
     return mentions
 
 
+def _quoted_headers(parse: Parse) -> Mask:
+    return np.asarray(parse.links[:, :, Link.HEADER].any(0))
+
+
 def _unmentioned(parse: Parse) -> Mask:
     mentions = parse.plan.mentions
     return np.array([all(word.end <= m.start or m.end <= word.start for m in mentions) for word in parse.words], bool)
@@ -91,7 +95,7 @@ def _rankable(parse: Parse, index: Index) -> tuple[int, bool] | None:
     """Ranking by an id, or by a column with no order, is never meant unless the message names that column."""
     if not parse.plan.extreme:
         return None
-    named = parse.links[:, :, Link.HEADER].any(0)
+    named = _quoted_headers(parse)
     for place in sorted(range(len(index.columns)), key=lambda place: -parse.extreme[place]):
         column = index.columns[place]
         is_id = place in index.label_columns and column.kind not in (Kind.DATE, Kind.TIME, Kind.YEAR)
@@ -102,7 +106,7 @@ def _rankable(parse: Parse, index: Index) -> tuple[int, bool] | None:
 
 def _surely_asked(parse: Parse, index: Index) -> tuple[int, ...]:
     """Without the id, and without a second guess at what a row is called, unless the parser is sure of them."""
-    asked, quoted = parse.plan.asked, parse.links[:, :, Link.HEADER].any(0)
+    asked, quoted = parse.plan.asked, _quoted_headers(parse)
     doubted = range(len(index.columns)) if set(asked) & set(index.name_columns) else index.label_columns
     unsure = {place for place in doubted if parse.asked[place] < 0.9 and not quoted[place]} - set(index.name_columns)
     return tuple(place for place in asked if place not in unsure)

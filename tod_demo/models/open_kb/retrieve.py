@@ -46,7 +46,7 @@ def _ranked(rows: Rows, query: Query, index: Index, reading: int) -> Rows:
         return rows[np.isin(order, np.unique(order)[query.nth :][:1])]
     wanted = min(query.top or 1, len(rows))
     kept = order <= np.partition(order, wanted - 1)[wanted - 1]
-    return rows[kept][np.argsort(order[kept], kind="stable")]
+    return np.take(rows[kept], np.argsort(order[kept], kind="stable"))
 
 
 def retrieve(query: Query, index: Index) -> Result:

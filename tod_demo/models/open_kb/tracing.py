@@ -78,7 +78,10 @@ def _tokens(phrase: Phrase) -> Iterator[tuple[str, Piece | None]]:
 def reply_of(answer: Answer, result: Result, phrases: Phrases) -> Reply:
     index, parts = phrases.index, list(_tokens(answer.phrase))
     tokens = tuple(
-        Token(text, piece and Cell(piece.row, index.columns[piece.column].name, index.cell(piece.row, piece.column)))
+        Token(
+            text,
+            Cell(piece.row, index.columns[piece.column].name, index.cell(piece.row, piece.column)) if piece else None,
+        )
         for text, piece in parts
     )
     text = "".join(token.text for token in tokens)
@@ -87,7 +90,7 @@ def reply_of(answer: Answer, result: Result, phrases: Phrases) -> Reply:
     columns = Grid(
         tuple(token.text.strip() for token in tokens),
         tuple(range(len(index.columns))),
-        tuple(_attention(result, piece and piece.column) for _, piece in parts),
+        tuple(_attention(result, piece.column if piece else None) for _, piece in parts),
     )
     trace = Trace(tokens, row_grid(result, phrases), columns, understood(result, phrases))
     return Reply(text, "table" if answer.found else "none", trace=trace)
