@@ -30,12 +30,14 @@ class Embedder:
         self._cache: OrderedDict[str, Tensor] = OrderedDict()
         self._lock = threading.Lock()
 
+    def rank(self, word: str) -> int | None:
+        """The word's place in the encoder's vocabulary, which is in order of frequency."""
+        return min((self._ranks[form] for form in (word, word.removesuffix("s")) if form in self._ranks), default=None)
+
     def familiarity(self, word: str) -> Familiarity:
-        """By the word's place in the encoder's vocabulary, which is in order of frequency."""
-        ranks = [self._ranks[form] for form in (word, word.removesuffix("s")) if form in self._ranks]
-        if not ranks:
+        if (rank := self.rank(word)) is None:
             return Familiarity.UNKNOWN
-        return Familiarity.COMMON if min(ranks) < COMMON_WORD_RANK else Familiarity.RARE
+        return Familiarity.COMMON if rank < COMMON_WORD_RANK else Familiarity.RARE
 
     @torch.no_grad()
     def _encode(self, texts: list[str]) -> list[Tensor]:

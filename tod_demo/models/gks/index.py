@@ -92,6 +92,9 @@ class Index:
     def knows(self, word: str) -> bool:
         return _stems(word) <= self._postings.keys()
 
+    def using(self, word: str) -> list[Snippet]:
+        return [snippet for stem in _stems(word) for snippet in self._postings.get(stem, ())]
+
     def narrowed(self, question: str, entries: Sequence[Snippet]) -> Sequence[Snippet]:
         """`entries` or, if they are too many to embed at once, those that share the rarest words with `question`."""
         if len(entries) <= EMBEDDED_WHOLE:

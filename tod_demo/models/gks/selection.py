@@ -1,7 +1,7 @@
 """From a conversation to scored entries: weigh the scopes, shortlist each by cosine, and run the graphs."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import torch
 from torch import Tensor
@@ -23,16 +23,21 @@ EARLIER_ENTITY = 0.04
 """The weight of the entity named before the latest: enough to be listed, never enough to be chosen."""
 OWN_ENTRY_BONUS = 1.5
 """Added to the logit of an entity's own entries, since they override the general ones."""
+Choices = dict[Scope, tuple[float, Sequence[Snippet]]]
 
 
 @dataclass(frozen=True)
 class Node:
-    """`probability` is the scope's times the node's own in its graph. `evidence` is what the confidence is made of."""
+    """`probability` is the scope's times the node's own in its graph. `evidence` is what the confidence is made of.
+
+    `logit` is the network's, before the softmax.
+    """
 
     snippet: Snippet
     scope: Scope
     probability: float
     evidence: tuple[float, ...]
+    logit: float
 
 
 def tied(sightings: Sequence[Sighting], scope: Scope) -> list[Scope]:
@@ -76,9 +81,7 @@ def _evidence(cosines: Tensor, related: Tensor, probabilities: Tensor) -> Tensor
     return torch.stack([cosines * 4, related / 4, probabilities], 1)
 
 
-def select(
-    question: str, choices: dict[Scope, tuple[float, Sequence[Snippet]]], embed: Embedder, network: Selector
-) -> list[Node]:
+def select(question: str, choices: Choices, embed: Embedder, network: Selector) -> list[Node]:
     """One graph for each scope, given as its probability and its entries. The nodes come best first and sum to 1."""
     scopes = [scope for scope, (_, entries) in choices.items() if entries]
     if not scopes:
@@ -94,8 +97,10 @@ def select(
         own = torch.tensor([OWN_ENTRY_BONUS * bool(entry.entity) for entry in kept])
         probabilities = (logits[: len(kept)] + own).softmax(0)
         evidence = _evidence(torch.tensor(graph.cosines), related[: len(kept)], probabilities).tolist()
-        for entry, probability, line in zip(kept, probabilities.tolist(), evidence, strict=True):
-            first = nodes.get(entry, Node(entry, scope, 0, tuple(line)))  # a general entry is in several graphs
+        for entry, probability, line, logit in zip(
+            kept, probabilities.tolist(), evidence, logits.tolist(), strict=False
+        ):
+            first = nodes.get(entry, Node(entry, scope, 0, tuple(line), logit))  # a general entry is in several graphs
             share = first.probability + probability * choices[scope][0] / total
-            nodes[entry] = Node(entry, first.scope, share, first.evidence)
+            nodes[entry] = replace(first, probability=share)
     return sorted(nodes.values(), key=lambda node: -node.probability)

@@ -16,11 +16,12 @@ from tod_demo.models.gks.masking import masked_question
 from tod_demo.models.gks.names import FIRM
 from tod_demo.models.gks.network import Graph, Selector
 from tod_demo.models.gks.scorer import Scorer
-from tod_demo.models.gks.selection import Node, select, tied, weigh_scopes
+from tod_demo.models.gks.selection import Choices, Node, select, tied, weigh_scopes
 from tod_demo.models.gks.words import terms
 
 ANSWER_FROM, SURE = 0.5, 0.8
 NAMES_OFFERED = 3
+UNANSWERED = "The FAQ does not answer that"
 WORDED_ALIKE = 0.6
 
 
@@ -51,15 +52,15 @@ def _which(names: Sequence[str]) -> str:
 
 
 class Gks:
-    def __init__(self, selector: Selector, domains: Scorer, confidence: Scorer) -> None:
+    def __init__(self, selector: Selector, domains: Scorer, confidence: Scorer, embed: Embedder | None = None) -> None:
         self.selector, self.domains, self.confidence = selector, domains, confidence
-        self.embed = Embedder(selector.config.embedder)
+        self.embed = embed or Embedder(selector.config.embedder)
         self._indexes: WeakKeyDictionary[Faq, Index] = WeakKeyDictionary()
         with torch.no_grad():  # a tokenizer's first call changes its settings, which two threads cannot do at once
             self.embed(["hello"])
             selector([Graph("hello", ("hello",), (1.0,))])
 
-    def _index(self, faq: Faq) -> Index:
+    def index(self, faq: Faq) -> Index:
         if faq not in self._indexes:
             self._indexes[faq] = Index(faq, self.embed.familiarity)
         return self._indexes[faq]
@@ -69,9 +70,15 @@ class Gks:
             raise InputError("There is nothing to answer from: gks needs an FAQ.")
         return self.consult(history, knowledge.faq).reply
 
+    def _question(self, history: Sequence[str], index: Index, entity: str) -> str:
+        return tracking.question(history, index, entity)
+
+    def _select(self, question: str, choices: Choices) -> list[Node]:
+        return select(question, choices, self.embed, self.selector)
+
     def _nodes(self, question: str, index: Index, priors: dict[Scope, float]) -> list[Node]:
         choices = {scope: (prior, index.narrowed(question, index.entries(scope))) for scope, prior in priors.items()}
-        return select(question, choices, self.embed, self.selector)
+        return self._select(question, choices)
 
     def _sureness(self, question: str, nodes: Sequence[Node]) -> float:
         """A question with no topic, such as "where is it?", is answered only by an entry that is worded like it."""
@@ -89,8 +96,8 @@ class Gks:
         Without it, the focus is tracked through `history`. Of an entity that the FAQ does not know, only general
         entries are given.
         """
-        index, message = self._index(faq), history[-1]
-        question = tracking.question(history, index, entity or "")
+        index, message = self.index(faq), history[-1]
+        question = self._question(history, index, entity or "")
         sightings = tracking.track(history, index)
         if named := [one for one in sightings if one.age == 0 and one.strength >= FIRM]:
             sightings = named
@@ -120,13 +127,13 @@ class Gks:
             return Consultation(_reply(_which(choices), "none", nodes, "It is unclear which is meant"), confidence)
         if confidence >= ANSWER_FROM:
             return Consultation(_reply(nodes[0].snippet.answer, "faq", nodes, understood), confidence, scope.entity)
-        text = f"The FAQ does not answer that for {subject}." if subject else "The FAQ does not answer that."
+        text = f"{UNANSWERED} for {subject}." if subject else f"{UNANSWERED}."
         return Consultation(_reply(text, "none", nodes, understood), confidence, scope.entity)
 
     def _of_any_entity(self, question: str, index: Index) -> Consultation | None:
         """No entity was named and no general entry surely answers: if some entity's does, ask which is meant."""
         entries = index.narrowed(question, [snippet for snippet in index.snippets if snippet.entity])
-        nodes = select(question, {Scope(): (1.0, entries)}, self.embed, self.selector)
+        nodes = self._select(question, {Scope(): (1.0, entries)})
         best = nodes[0]
         if (confidence := self._sureness(question, nodes)) < ANSWER_FROM:
             return None

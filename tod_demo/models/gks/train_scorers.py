@@ -26,7 +26,9 @@ SPOKEN_SHARE = 0.5
 Labelled = tuple[Tensor, Tensor]
 
 
-def _fit(run: Run, part: str, hidden: int, loss: Callable[..., Tensor], train: Labelled, development: Labelled) -> None:
+def fit_scorer(
+    run: Run, part: str, hidden: int, loss: Callable[..., Tensor], train: Labelled, development: Labelled
+) -> None:
     torch.manual_seed(run.seed)
     features, labels = train
     network = Scorer(features.shape[-1], hidden)
@@ -59,7 +61,7 @@ def train_domains(run: Run, config: Config) -> None:
         features = [domain_features(history, index, track(history, index), embed) for history, _ in turns]
         return torch.stack(features), torch.tensor([index.domains.index(domain) for _, domain in turns])
 
-    _fit(run, "domains", 16, functional.cross_entropy, described("val-train"), described("val-dev"))
+    fit_scorer(run, "domains", 16, functional.cross_entropy, described("val-train"), described("val-dev"))
 
 
 @torch.no_grad()
@@ -75,4 +77,4 @@ def train_confidence(run: Run, config: Config) -> None:
     """Fitted on subjects that the selector never saw, since users' FAQs are such subjects."""
     selector = Selector.load(run.out / run.system / "selector")
     judged = _judged(faqs.read("calibration"), Embedder(config.embedder), selector)
-    _fit(run, "confidence", 0, functional.binary_cross_entropy_with_logits, judged, judged)
+    fit_scorer(run, "confidence", 0, functional.binary_cross_entropy_with_logits, judged, judged)
