@@ -1,6 +1,7 @@
 """Small model-written FAQs on unlike subjects, with paraphrased and unanswerable questions.
 
-`train` is trained on, `calibration` fits the confidence, and `check` is only scored. No subject is in two of them.
+`train` is trained on, `calibration` fits the confidence of `gks`, that and `everyday` fit the judge of `open-kb`, and
+`check` is only scored. No subject is in two of them.
 In the files an entry is `question | answer | paraphrase | ...`.
 """
 
