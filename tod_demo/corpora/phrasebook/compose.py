@@ -7,7 +7,8 @@ from random import Random
 from tod_demo.core.plan import Context, Labelled, Operation, Relation
 from tod_demo.corpora.phrasebook.book import Subject, read_frames
 from tod_demo.corpora.phrasebook.draft import Draft, Unfit
-from tod_demo.corpora.phrasebook.slots import Slots, choose
+from tod_demo.corpora.phrasebook.predicates import choose
+from tod_demo.corpora.phrasebook.slots import Slots
 
 _PLACEHOLDER = re.compile(r"\{(X's|X|#|\w+)(!|<=|>=|<|>)?(?::([^}]+))?\}")
 _SHARES = {"lookup": 26, "find": 20, "extreme": 13, "aggregate": 10, "check": 9, "focus": 16, "again": 10, "talk": 4}
