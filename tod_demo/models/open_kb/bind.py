@@ -7,7 +7,7 @@ from itertools import groupby
 
 import numpy as np
 
-from tod_demo.core.plan import Mention, Operation, Relation
+from tod_demo.core.plan import Mention, Relation
 from tod_demo.models.open_kb.column import Column, Kind, Mask, read_flag
 from tod_demo.models.open_kb.match import Fit, Match, Matcher
 from tod_demo.models.open_kb.moments import YEAR, Span
@@ -186,7 +186,7 @@ def bind(parse: Parse, message: str, matcher: Matcher) -> Query:
     alternatives = sorted((c for c in constraints if c.relation == Relation.IS), key=lambda c: c.column or 0)
     merged = [c for _, group in groupby(alternatives, lambda c: c.column) for c in binder.either(list(group))]
     merged += [constraint for constraint in constraints if constraint.relation != Relation.IS]
-    nth, operations = positions.get(Relation.NTH), list(Operation)
+    nth = positions.get(Relation.NTH)
     return Query(
         plan.operation,
         plan.context,
@@ -198,5 +198,4 @@ def bind(parse: Parse, message: str, matcher: Matcher) -> Query:
         asked_attention=parse.asked,
         extreme_attention=parse.extreme,
         nearest=nearest_column(parse, matcher.index),
-        certainty=sum(parse.operations[operation] for operation in operations[: operations.index(Operation.MISSING)]),
     )

@@ -51,7 +51,7 @@ def _again(query: Query, state: State, last: Query, index: Index) -> Query:
     operation = (
         last.operation if query.operation in (Operation.ONE, Operation.LIST, Operation.DESCRIBE) else query.operation
     )
-    merged = replace(last, operation=operation, certainty=query.certainty)
+    merged = replace(last, operation=operation)
     if asked := tuple(place for place in query.asked if place not in index.name_columns):
         merged = replace(merged, asked=asked, asked_attention=query.asked_attention)
         if last.operation in (Operation.CHECK, Operation.DESCRIBE, Operation.MISSING, Operation.COUNT):
@@ -108,7 +108,7 @@ def _more(query: Query, state: State, index: Index) -> Query:
     others = replace(others, rows=~others.rows)
     base = query if query.constraints or not state.last else state.last.query
     kept = [c for c in base.constraints if c.column is not None or c.names]
-    return replace(base, operation=Operation.MORE, constraints=(*kept, others), certainty=query.certainty)
+    return replace(base, operation=Operation.MORE, constraints=(*kept, others))
 
 
 def in_context(query: Query, state: State, index: Index) -> Query:

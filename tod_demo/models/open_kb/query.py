@@ -32,7 +32,7 @@ class Constraint:
 
 @dataclass(frozen=True, eq=False)
 class Query:
-    """`nth` counts from 0; -1 is the last. `certainty` is the parser's probability that the table can answer."""
+    """`nth` counts from 0; -1 is the last."""
 
     operation: Operation
     context: Context
@@ -43,7 +43,6 @@ class Query:
     nth: int | None
     asked_attention: Attention
     extreme_attention: Attention
-    certainty: float
     nearest: int | None = None  # the column to offer, if none is surely asked for
 
     def beyond_table(self) -> "Query":

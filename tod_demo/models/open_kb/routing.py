@@ -75,8 +75,9 @@ class Router:
         if operation in SMALL_TALK:  # or a question that the parser, which knows only tables, took for it
             if claim.loose and (found := self.adviser.advise(history, faq, row)).confidence >= CERTAIN:
                 return found.reply
-            if operation == Operation.HELP and not reader.index.size:
-                return _plain(f"I answer questions from the FAQ. Try: {faq.snippets[0].question}")
+            if operation == Operation.HELP:
+                table = f"{text_of(reading.answer.phrase)} I also" if reader.index.size else "I"
+                return _plain(f"{table} answer questions from the FAQ. Try: {faq.snippets[0].question}")
             return None
         if not reader.index.size:
             return self.adviser.advise(history, faq, None).reply
