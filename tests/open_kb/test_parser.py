@@ -1,5 +1,7 @@
 import itertools
 import random
+import subprocess
+import sys
 from dataclasses import fields
 
 import pytest
@@ -61,3 +63,13 @@ def test_save_then_load_agrees(parser, examples, tmp_path):
     message, columns = examples[0].message, index_of(examples[0].table).columns
     loaded = Parser.load(tmp_path).parse(message, columns)
     assert loaded.asked == pytest.approx(parser.parse(message, columns).asked, abs=5e-3)
+
+
+def test_a_seed_gives_the_same_messages_in_another_process(examples):
+    script = (
+        "import itertools, random; from tod_demo.corpora.phrasebook import book, compose;"
+        "print(ascii([e.table.version + e.message for e in"
+        " itertools.islice(compose.generate(book.read_subjects(), random.Random(0)), 400)]))"
+    )
+    printed = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
+    assert printed.strip() == ascii([example.table.version + example.message for example in examples])

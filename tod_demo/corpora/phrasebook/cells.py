@@ -11,7 +11,8 @@ from faker import Faker
 
 from tod_demo.corpora.phrasebook.book import Field
 
-_LOCALES = ["en_US", "en_GB", "en_IN", "en_IE", "es_ES", "de_DE", "fr_FR", "it_IT", "pl_PL", "sv_SE", "tr_TR", "sw"]
+# Not it_IT: its cities differ from one process to the next, whatever the seed.
+_LOCALES = ["en_US", "en_GB", "en_IN", "en_IE", "es_ES", "de_DE", "fr_FR", "nl_NL", "pl_PL", "sv_SE", "tr_TR", "sw"]
 _FAKED = {"@first": "first_name", "@last": "last_name", "@city": "city", "@email": "email", "@url": "domain_name"}
 _FAKED_IN_ENGLISH = {"@country": "country", "@address": "street_address", "@phone": "phone_number"}
 _DATE_STYLES = ["%Y-%m-%d", "%Y-%m-%d", "%d/%m/%Y", "%m/%d/%Y", "%d %b %Y", "%B %d, %Y", "%d %B"]
