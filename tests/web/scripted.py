@@ -28,6 +28,10 @@ class Scripted:
         if knowledge.faq and message.endswith("?"):
             return self.from_faq(message, knowledge.faq)
         column, _, value = message.partition(" of ")
+        if knowledge.table and column == "count":
+            trace = self.from_table(knowledge.table.columns[0], value, knowledge.table).trace
+            nowhere = Grid(("Some",), (0,), ((0.01,),))
+            return Reply("Some", "table", trace=Trace((Token("Some"),), trace.rows, nowhere))
         if knowledge.table and column in knowledge.table.columns:
             return self.from_table(column, value, knowledge.table)
         return Reply(f"You said {message} after {len(history) - 1} lines.")

@@ -30,6 +30,33 @@ def test_figure_4_opens_on_the_copied_value_and_follows_clicks_without_the_serve
     expect(app.replies.locator("[aria-current]")).to_have_text("It")
 
 
+def test_a_reply_opens_on_its_likely_answer(app):
+    copied = [("POI", "Valero"), ("POI type", "gas station"), ("Distance", "2 miles"), ("Address", "200 Alester Ave")]
+    tokens = [{"cell": {"column": column, "value": value}} for column, value in copied]
+    script = "async (turn) => (await import('./page/tokens.js')).openingToken(turn)"
+    for message, stated, expected in [
+        ("Address to the gas station", tokens, 3),
+        ("Any GAS station?", tokens, 2),
+        ("A gas station within 12 miles", tokens, 2),
+        ("Where can I fill up?", tokens, 1),
+        ("Is Valero a gas station?", [{"cell": None}, *tokens[:2]], 1),
+        ("hello", [], 0),
+    ]:
+        turn = {"reply": {"history": [message]}, "figures": {"tokens": stated}}
+        assert app.page.evaluate(script, turn) == expected, message
+
+
+def test_a_count_opens_on_its_rows_unless_a_figure_was_chosen(app):
+    shown = app.page.locator(".views [aria-selected=true]")
+    app.ask("count of Valero")
+    expect(shown).to_have_text("Rows by step")
+    app.ask("Address of Valero")
+    expect(shown).to_have_text("Cells")
+    app.click("Columns by token", "tab")
+    app.ask("count of Valero")
+    expect(shown).to_have_text("Columns by token")
+
+
 def test_earlier_replies_keep_their_table_and_other_kinds_of_reply_draw(app):
     app.ask("Address of Valero")
     app.cell(3, 0).click()
@@ -77,6 +104,16 @@ def test_samples_systems_and_the_faq(app):
     assert app.ask("location of Edited") == "It is Edited."
     app.pick("Sample", "Weather")
     expect(app.cell(0, 0)).to_have_text("Larkhaven")
+
+
+def test_an_example_is_offered_once_in_each_conversation(app):
+    examples = app.page.locator(".examples button")
+    examples.first.click()
+    expect(examples).to_have_count(2)
+    app.reload()
+    expect(examples).to_have_count(2)
+    app.pick("Sample", "Navigation")
+    expect(examples).to_have_count(3)
 
 
 def test_markup_stays_text(app):

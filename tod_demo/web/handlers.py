@@ -7,7 +7,6 @@ from typing import Any
 from tod_demo import catalog
 from tod_demo.core import InputError
 from tod_demo.files.limits import MAX_FILE_BYTES
-from tod_demo.files.samples import SAMPLES
 from tod_demo.study.chat_ratings import ChatRatings
 from tod_demo.web.visitor import Visitor
 from tod_demo.web.visitors import VisitorGoneError, Visitors
@@ -26,7 +25,7 @@ def _work(visitor: Visitor, notice: str = "") -> News:
         "reads": visitor.reads,
         "tab": (held or visitor.reads)[0],
         "sample": visitor.sample,
-        "questions": SAMPLES[visitor.sample].questions if visitor.sample else (),
+        "questions": visitor.questions,
         "sheets": {kind: sheet.view() for kind, sheet in visitor.sheets.items()},
         "notice": notice,
     }

@@ -63,6 +63,12 @@ class Visitor:
     def has_worked(self) -> bool:
         return bool(self.turns) or any(sheet.revision for sheet in self.sheets.values())
 
+    @property
+    def questions(self) -> list[str]:
+        """The sample's examples that have not been asked since the conversation began."""
+        examples = SAMPLES[self.sample].questions if self.sample else ()
+        return [question for question in examples if question not in self._history]
+
     def new_chat(self) -> None:
         self.turns, self._history, self._turns_weight = [], [], 0
 

@@ -4,7 +4,7 @@ import { h, reveal } from "./dom.js";
 import { inGradio, report } from "./link.js";
 import { dismiss } from "./notices.js";
 import { RatingCard } from "./rating.js";
-import { firstCopied, markCurrent, tokenElements } from "./tokens.js";
+import { markCurrent, openingToken, tokenElements } from "./tokens.js";
 
 const DRAFT_KEY = "tod-demo/draft";
 
@@ -55,13 +55,11 @@ export class Conversation {
     setMessage(withDraft(sessionStorage.getItem(DRAFT_KEY)));
   }
 
-  /** Offer those of `questions` that have not been asked since the conversation began. */
-  offer(questions = this.#questions) {
+  offer(questions) {
     this.#questions = questions;
-    const asked = [...this.#items.keys()].at(-1)?.reply.history ?? [];
     const chip = (question) => h("button", { onclick: () => this.ask(question) }, question);
     const examples = this.root.querySelector(".examples");
-    examples.replaceChildren(...questions.filter((question) => !asked.includes(question)).map(chip));
+    examples.replaceChildren(...questions.map(chip));
     examples.scrollLeft = 0;
   }
 
@@ -87,7 +85,7 @@ export class Conversation {
       if (error) throw new Error(error);
       item.lastChild.remove();
       this.#complete(item, turn);
-      this.offer();
+      this.offer(this.#questions.filter((question) => !turn.reply.history.includes(question)));
       this.#open(turn);
     } catch (error) {
       item.remove();
@@ -115,7 +113,7 @@ export class Conversation {
   }
 
   #open(turn) {
-    this.inspect(turn, turn && firstCopied(turn));
+    this.inspect(turn, turn && openingToken(turn));
   }
 
   #complete(item, turn) {

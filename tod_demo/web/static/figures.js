@@ -5,6 +5,7 @@ import { drawMatrix } from "./matrix.js";
 import { bars, draw, isNarrow, labels, probability } from "./plot.js";
 
 const SNIPPET_HEIGHT = { wide: 50, narrow: 84 };
+const FAINT = 0.1;
 
 const argmax = (values) => values.indexOf(Math.max(...values));
 const transpose = (lines) => lines[0].map((_, j) => lines.map((line) => line[j]));
@@ -94,9 +95,19 @@ function drawSnippets(box, { snippets, candidates }) {
   return `Each candidate entry with its node score: its probability among the candidates.${cut}`;
 }
 
-/** `draw(box, data, {token, choose})` returns the caption. A reply opens on the first figure of its source. */
+/** A count, for one, attends to no column, which leaves every cell without colour. */
+const attendsToNoColumn = ({ columns }) => columns.values.every((line) => sum(line) < FAINT);
+
+/** `draw(box, data, {token, choose})` returns the caption. A reply opens on its source's first figure with colour. */
 export const FIGURES = [
-  { title: "Cells", source: "table", applies: (data) => data.rows && data.columns, draw: drawCells, hasScale: true },
+  {
+    title: "Cells",
+    source: "table",
+    applies: (data) => data.rows && data.columns,
+    isBlank: attendsToNoColumn,
+    draw: drawCells,
+    hasScale: true,
+  },
   { title: "Rows by step", source: "table", applies: (data) => data.rows, draw: drawRows, hasScale: true },
   { title: "Columns by token", source: "table", applies: (data) => data.columns, draw: drawColumns, hasScale: true },
   { title: "FAQ entries", source: "faq", applies: (data) => data.snippets.length, draw: drawSnippets },

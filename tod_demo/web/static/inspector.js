@@ -12,6 +12,7 @@ export class Inspector {
   #turn = null;
   #token = 0;
   #figure = null;
+  #picked = null;
   #drawn = null;
 
   constructor(root, inspect) {
@@ -35,15 +36,21 @@ export class Inspector {
     const figures = data ? FIGURES.filter((figure) => figure.applies(data)) : [];
     const fitting = figures.filter((figure) => figure.source === data.source);
     const preferred = fitting.length ? fitting : figures;
-    const tab = (figure) =>
-      h("button", { role: "tab", onclick: () => (this.#choose(figure), this.#draw()) }, figure.title);
+    const tab = (figure) => h("button", { role: "tab", onclick: () => this.#pick(figure) }, figure.title);
     this.root.querySelector(".views").replaceChildren(...figures.map(tab));
-    this.#choose(preferred.includes(this.#figure) ? this.#figure : preferred[0]);
+    const telling = preferred.find((figure) => !figure.isBlank?.(data)) ?? preferred[0];
+    this.#choose(preferred.includes(this.#picked) ? this.#picked : telling);
     this.strip.replaceChildren(...(data?.columns ? tokenElements(turn, this.inspect) : []));
     this.strip.tabIndex = data?.columns ? 0 : -1;
     const understood = this.root.querySelector(".understood");
     understood.hidden = !data?.understood;
     understood.lastElementChild.textContent = data?.understood ?? "";
+  }
+
+  #pick(figure) {
+    this.#picked = figure;
+    this.#choose(figure);
+    this.#draw();
   }
 
   #choose(figure) {

@@ -2,11 +2,19 @@
 
 import { h } from "./dom.js";
 
-export const firstCopied = (turn) =>
-  Math.max(
-    0,
-    turn.figures.tokens.findIndex((token) => token.cell),
-  );
+const words = (text) => ` ${text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, " ").trim()} `;
+
+/** The token most likely to be the answer. A reply tends to begin with the row's name and to repeat the question. */
+export function openingToken({ reply, figures: { tokens } }) {
+  const message = words(reply.history.at(-1));
+  const typed = (text) => message.includes(words(text));
+  const preferences = [
+    ({ cell }) => cell && !typed(cell.value) && typed(cell.column),
+    ({ cell }, index) => cell && !typed(cell.value) && index > 0,
+    ({ cell }) => cell,
+  ];
+  return preferences.map((fits) => tokens.findIndex(fits)).find((index) => index >= 0) ?? 0;
+}
 
 export function tokenElements(turn, choose) {
   const { tokens, columns } = turn.figures;
