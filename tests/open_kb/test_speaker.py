@@ -78,9 +78,11 @@ RAIN = "will it rain in Larkhaven on Tuesday?"  # cloudy on Monday; rain on Tues
         ("restaurants", "food?", "{name} is the only {food} restaurant .", "claims too much"),
         ("navigation", "traffic?", "there is no traffic .", "misnames a cell"),
         ("navigation", "Is there a Zorblat?", "<zorblat> is at {address} .", "affirms what the row lacks"),
-        ("navigation", "take me there", "i can't set the route to {poi} from here .", None),
-        ("navigation", "how far is it?", "i can't set the route from here .", "claims too much"),
+        ("navigation", "take me there", "i can't set the route to {poi} .", None),
+        ("navigation", "how far is it?", "i can't set the route .", "claims too much"),
         ("navigation", "take me there", "i sent the route to {poi} .", "claims too much"),
+        ("weather", "clear skies today?", "it will not be <clear> <today> or <skies> .", "splits a phrase"),
+        ("navigation", "gas?", "the restaurant is {poi} .", "takes any place for a restaurant"),
         ("calendar", "remind me at 7pm", "your reminder is set for <7pm> .", "claims too much"),
     ],
 )
@@ -90,10 +92,9 @@ def test_the_check(speaker, name, message, text, fault):
 
 
 def test_a_claim_to_have_acted_is_rewritten_and_keeps_its_content(speaker):
-    message = "remind me of dinner at 7pm"
-    claim, topic = draft(speaker, "calendar", message, "ok , setting a reminder for <dinner> at <7pm> .", row=-1)
-    admission = "you want a reminder for <dinner> at <7pm> , but i can't set one from here ."
-    assert honesty.truthful(claim, topic) == draft(speaker, "calendar", message, admission)[0]
+    claim, topic = draft(speaker, "navigation", "take me there", "ok , navigating to {poi} at {address} .")
+    admission = "i can't set the route to {poi} at {address} ."
+    assert honesty.truthful(claim, topic) == draft(speaker, "navigation", "take me there", admission)[0]
 
 
 def test_the_only_action_word_that_can_be_spelt_is_that_of_the_admission(speaker):
@@ -102,10 +103,24 @@ def test_the_only_action_word_that_can_be_spelt_is_that_of_the_admission(speaker
 
 
 @pytest.mark.parametrize("rows", [None, ()])
-def test_a_reminder_is_repeated_and_turned_down(chat, rows):
-    reply = chat("calendar", rows).say("Set a reminder for dinner at 8pm on Monday with Wilhelmina", "act")
-    assert all(part in reply.text for part in ("dinner", "8pm", "Monday", "Wilhelmina", "can't"))
+@pytest.mark.parametrize(
+    ("messages", "refused"),
+    [
+        (["Set reminder for dinner at 8pm with Wilhelmina"], "set a reminder for dinner at 8pm with Wilhelmina"),
+        (["Please remind me that I owe Bo £4.50, thanks!"], "set a reminder that you owe Bo £4.50"),
+        (["Schedule my check-up", "It's at 3pm on the 4th."], "schedule your check-up at 3pm on the 4th"),
+    ],
+)
+def test_an_errand_is_turned_down_in_the_words_of_the_user(chat, rows, messages, refused):
+    talk = chat("calendar", rows)
+    *_, reply = (talk.say(message, "act") for message in messages)
+    assert reply.text == f"I can't {refused}."
     assert not reply.cells
+
+
+@pytest.mark.parametrize("opening", ["Remind me of the time of", "Remind me when I set", "Check my schedule for"])
+def test_a_question_is_no_errand(chat, opening):
+    assert "7pm" in chat("calendar").say(f"{opening} [dinner|event=]", "one", ask=["time"]).text
 
 
 def test_a_reminder_takes_nothing_from_earlier_turns(chat):
@@ -138,6 +153,76 @@ def test_it_never_claims_to_have_acted(chat, name, message):
     text = chat(name).say(message, "act").text
     assert "can't" in text
     assert not CLAIMS.search(text)
+
+
+@pytest.mark.parametrize("message", ["take me there", "let's go", "ok, set the GPS"])
+def test_an_address_and_a_request_to_go_there_get_no_other_fact(chat, message):
+    talk = chat("navigation")
+    reply = talk.say("Address to the [gas station|POI type=]", "one", ask=["Address"])
+    assert {cell.value for cell in reply.cells} == {"Valero", "200 Alester Ave"}
+    reply = talk.say(message, "act", context="focus")
+    assert "can't" in reply.text
+    assert "welcome" not in reply.text
+    assert {cell.value for cell in reply.cells} <= {"Valero", "200 Alester Ave"}
+
+
+def test_an_answer_to_its_question_keeps_the_earlier_wish(chat):
+    talk = chat("restaurants")
+    talk.say("I want an [expensive|pricerange=] restaurant", "list")
+    talk.history[-1] = "Which part of town do you prefer?"
+    reply = talk.say("The [north|area=]", "list")
+    assert {cell.row for cell in reply.cells} == {6}
+
+
+def test_a_count_says_what_was_wished_for_and_asks_what_tells_the_rows_apart(chat):
+    rows = [
+        (name, area, "thai", "cheap", "Quay", "555", "")
+        for name, area in zip("ABCD", ["north", "east"] * 2, strict=True)
+    ]
+    reply = chat("restaurants", rows).say("I want a [cheap|pricerange=] restaurant", "list")
+    assert reply.text == "There are four restaurants in the cheap price range. Which part of town do you prefer?"
+
+
+def test_anything_else_goes_through_the_rows_that_fit_and_then_says_so(chat):
+    talk = chat("restaurants")
+    first = talk.say("The phone of an [italian|food=] restaurant?", "one", ask=["phone"])
+    second = talk.say("Is there another? What is its phone?", "one", context="focus", ask=["phone"])
+    assert {cell.row for reply in (first, second) for cell in reply.cells} == {0, 7}
+    alone = chat("restaurants")
+    alone.say("I want a [thai|food=] restaurant", "list")
+    assert alone.say("Anything else?", "more").text == "There are no other thai restaurants."
+
+
+def test_what_else_a_row_has_stays_with_that_row(chat):
+    talk = chat("restaurants")
+    first = talk.say("The phone of an [italian|food=] restaurant?", "one", ask=["phone"])
+    second = talk.say("What else do they serve?", "one", context="focus", ask=["food"])
+    assert {cell.row for cell in second.cells} == {cell.row for cell in first.cells}
+
+
+def test_a_wish_that_the_plan_passed_over_is_said_to_be_absent(chat):
+    reply = chat("restaurants").say("I want venetian food in the [west|area=]", "list")
+    assert reply.text == "There are no venetian restaurants in the west part of town."
+    assert reply.source == "none"
+
+
+def test_an_accepted_offer_is_kept(chat):
+    talk = chat("restaurants")
+    talk.say("I want a [thai|food=] restaurant", "list")
+    talk.history[-1] = "Lemongrass Loft serves thai food. Would you like their location?"
+    assert "9 Kiln Yard" in talk.say("yes please", "agree").text
+
+
+def test_a_name_is_not_called_yours(chat):
+    text = chat("calendar").say("Who is coming to [yoga|event=]?", "one", ask=["party"]).text
+    assert "Anselm" in text
+    assert "your Anselm" not in text
+
+
+def test_a_denial_for_the_week_says_so_and_days_come_in_order(chat):
+    assert "this week" in chat("weather").say("Will it snow in [Larkhaven|location=]?", "describe").text.lower()
+    text = chat("weather").say("Will it snow in [Frostmere|location=] this week?", "describe").text
+    assert re.findall(r"\w+day", text) == ["Friday", "Saturday"]
 
 
 def test_a_wish_gets_one_row_and_the_trace_holds_its_score(chat):

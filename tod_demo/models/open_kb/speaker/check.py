@@ -1,7 +1,7 @@
 """Hold a draft against its row. The same rules pick the corpus sentences that the decoder learns from."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from tod_demo.models.kb_retriever.text import stems
 from tod_demo.models.open_kb.speaker import honesty
@@ -83,7 +83,7 @@ def _label_faults(sentence: Sequence[Piece], topic: Topic) -> Iterator[str]:
                 yield "misnames a cell"
 
 
-def _grammar_faults(clause: Sequence[Piece], topic: Topic) -> Iterator[str]:
+def grammar_faults(clause: Sequence[Piece], topic: Topic) -> Iterator[str]:
     """It will be "windy", but there will be "snow"."""
     for place, piece in enumerate(clause):
         if isinstance(piece, int) and (topic.is_quote(piece) or _facts([piece], topic)) and not is_figure(topic, piece):
@@ -94,15 +94,12 @@ def _grammar_faults(clause: Sequence[Piece], topic: Topic) -> Iterator[str]:
                 yield "is not English"
 
 
-def _count_faults(pieces: Sequence[Piece], topic: Topic) -> Iterator[str]:
-    """A count is of the rows that share the cells beside it, and what follows asks about something else."""
-    first = next(honesty.split(pieces, honesty.STOPS))
-    cells = [piece for piece in pieces if isinstance(piece, int)]
-    if pieces.count(honesty.COUNT) != 1 or honesty.COUNT not in first or cells != _facts(first, topic) or not cells:
-        yield "counts what it does not state"
-    asked = stems(piece for piece in pieces[len(first) :] if isinstance(piece, str))
-    if any(asked & stems([topic.scene.layout.fields[slot].name]) for slot in _facts(first, topic)):
-        yield "asks what it was told"
+def _phrase_faults(pieces: Sequence[Piece], topic: Topic) -> Iterator[str]:
+    """Two words of the user's that belong together, as "clear skies" and "next week" do, stay together."""
+    for slot, after in pairwise(pieces):
+        if isinstance(slot, int) and slot >= len(topic.row) and slot + 1 in pieces and after != slot + 1:
+            if topic.kind(slot) == topic.kind(slot + 1):
+                yield "splits a phrase"
 
 
 def faults(pieces: Sequence[Piece], topic: Topic) -> Iterator[str]:
@@ -110,8 +107,8 @@ def faults(pieces: Sequence[Piece], topic: Topic) -> Iterator[str]:
     if honesty.overclaims(pieces) or honesty.refuses_unasked(pieces, topic):
         yield "claims too much"
     sentences = [s for s in honesty.split(pieces, honesty.STOPS) if honesty.CANNOT not in s]
-    if honesty.COUNT in pieces or "restaurants" in pieces:
-        yield from _count_faults(pieces, topic)
+    if topic.scene.layout.style.measure and {"restaurant", "serves"}.intersection(pieces):
+        yield "takes any place for a restaurant"
     if any(s[-1] == "?" and _facts(list(honesty.split(s))[-1], topic) for s in sentences):
         yield "asks what it should tell"
     told = [s for s in sentences if s[-1] != "?" or _facts(s, topic)]
@@ -120,10 +117,11 @@ def faults(pieces: Sequence[Piece], topic: Topic) -> Iterator[str]:
     for sentence in told:
         for clause in honesty.split(sentence):
             yield from _quote_faults(clause, topic)
-            yield from _grammar_faults(clause, topic) if topic.scene.layout.weekly else ()
+            yield from grammar_faults(clause, topic) if topic.scene.layout.weekly else ()
         if not denial or _facts(sentence, topic):
             yield from _label_faults(sentence, topic)
     yield from _day_faults(stated, topic)
+    yield from _phrase_faults(stated, topic)
     agrees = any(topic.is_quote(piece) for piece in stated) or any(
         stems(topic.slots[slot]) & stems(topic.scene.quotable) for slot in _facts(stated, topic)
     )

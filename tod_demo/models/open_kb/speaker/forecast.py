@@ -84,7 +84,7 @@ def _day(slots: Sequence[int], topic: Topic, brief: bool) -> list[Piece]:
     cells = list(filter(topic.is_cell, slots))
     numbers = [slot for slot in cells if is_figure(topic, slot)]
     figures: list[Piece] = [p for slot in numbers for p in ("and", "a", fields[slot].name, "of", slot)][1:]
-    if brief and len(numbers) == 2:
+    if brief and len(numbers) == 2 < len(cells):
         figures = [numbers[0], "to", numbers[1]]
     words: list[Piece] = [slot for slot in cells if slot not in numbers]
     names = [p for slot in slots if slot not in cells for p in _day_name(slot, topic)]
@@ -109,6 +109,7 @@ def day_by_day(slots: Collection[int], topic: Topic) -> list[Piece]:
     )
     if quotes and topic.slots[quotes[0]][0] in EXTREMES:
         opening: list[Piece] = ["the", quotes[0], "temperature", "in", subject, *when, "will", "be"]
+        clauses = [clause[clause.index("of") + 1 :] if clause.count("of") == 1 else clause for clause in clauses]
     elif quotes:
         opening = ["it", "will", "not", "be"] if is_adjective(topic, quotes[0]) else ["there", "will", "be", "no"]
         names = [_day_name(slot, topic) for group in groups for slot in group if not topic.is_cell(slot)]
@@ -117,7 +118,7 @@ def day_by_day(slots: Collection[int], topic: Topic) -> list[Piece]:
             if len(clauses) == len(groups) != 1 or len(scene.days) > 2
             else [p for name in names for p in ["or", *name]][1:]
         )
-        opening += [*[p for quote in quotes for p in ("or", quote)][1:], "in", subject, *scope]
+        opening += [*[p for quote in quotes for p in ("or", quote)[quote - 1 in quotes :]][1:], "in", subject, *scope]
         if len(groups) == len(clauses) == 1 and len(scene.days) == 1:
             clauses = [_day(list(filter(topic.is_cell, groups[0])), topic, False)]
         elif len(scene.days) < 3 and scene.days:
@@ -128,7 +129,7 @@ def day_by_day(slots: Collection[int], topic: Topic) -> list[Piece]:
     else:
         return []
     for place, clause in enumerate(clauses):
-        opening += [*([] if not place else ["and"] if place == len(clauses) - 1 else [","]), *clause]
+        opening += [*[","] * (place > 0 and len(clauses) > 2), *["and"] * (0 < place == len(clauses) - 1), *clause]
     return [*opening, "."]
 
 

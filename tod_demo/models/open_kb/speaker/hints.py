@@ -11,10 +11,9 @@ from tod_demo.models.kb_retriever.text import Phrases, content, words
 from tod_demo.models.open_kb.dialogue import SMALL_TALK
 from tod_demo.models.open_kb.query import Constraint
 from tod_demo.models.open_kb.reader import Reader, Reading
-from tod_demo.models.open_kb.retrieve import retrieve
 from tod_demo.models.open_kb.speaker.layout import Layout
 from tod_demo.models.open_kb.speaker.scene import Topic
-from tod_demo.models.open_kb.wording import Wording
+from tod_demo.models.open_kb.speaker.wishes import reread
 from tod_demo.models.open_kb.words import key, terms
 
 MIN_COUNT = 6
@@ -76,6 +75,5 @@ def with_hints(message: str, reading: Reading, layout: Layout, reader: Reader) -
         kept = [c for c in query.constraints if (c.rows if c.column is not None else c.rows & rows).any()]
         operation = Operation.ONE if query.operation == Operation.MISSING and not kept else query.operation
         constraints = (*kept, Constraint(place, Relation.IS, rows, word, value or word))
-        result = retrieve(replace(query, operation=operation, constraints=constraints), index)
-        return replace(reading, result=result, answer=Wording(result, reader.phrases).answer())
+        return reread(reading, replace(query, operation=operation, constraints=constraints), reader)
     return reading

@@ -97,27 +97,23 @@ def _stated(pieces: Sequence[Piece], topic: Topic) -> frozenset[int]:
 
 def _speakable(pieces: Sequence[Piece], topic: Topic, plain: Collection[str]) -> bool:
     slots = [piece for piece in pieces if isinstance(piece, int)]
-    spelt = all(
-        piece in plain and _MARKS.fullmatch(piece)
-        for piece in pieces
-        if isinstance(piece, str) and piece != honesty.COUNT
-    )
+    spelt = all(piece in plain and _MARKS.fullmatch(piece) for piece in pieces if isinstance(piece, str))
     fits = 1 < len(pieces) < MAX_PIECES and len(set(slots)) == len(slots)
     return fits and spelt and not any(faults(pieces, topic))
 
 
-def _turn(example: Example, plain: Collection[str], rows: Sequence[Sequence[str]], blank: bool) -> Turn:
-    style = style_of(example)
-    layout = lay_out(style, range(len(style.columns)), rows[0] if rows else ())
+def _turn(example: Example, plain: Collection[str], blank: bool) -> Turn:
+    style, rows = style_of(example), example.table.rows
+    layout = lay_out(style, range(len(style.columns)), rows[0])
     scene, support = Scene(layout, example.history, rows, plain), label(DOMAINS[example.domain], example).support
     topic = Topic(scene, support[0] if support else len(rows))
     pieces = _align(words(example.reply), topic)
     if not any(map(topic.is_cell, pieces)):
-        support = () if example.table.rows else (len(rows),)
+        support = ()
         if blank and not layout.weekly:
             topic = Topic(scene, len(rows))
     stated = _stated(pieces, topic)
-    wording = honesty.truthful(pieces, topic) if not example.table.rows or any(topic.row) else pieces
+    wording = honesty.truthful(pieces, topic) if any(topic.row) else pieces
     refuses = honesty.CANNOT in wording
     if not _speakable(wording, topic, plain):
         wording = []
@@ -130,13 +126,8 @@ def _turn(example: Example, plain: Collection[str], rows: Sequence[Sequence[str]
 
 
 def turns(examples: Sequence[Example], plain: Collection[str], rng: random.Random) -> Iterator[Turn]:
-    """Half the dialogues that have no table are shown beside another's, since users ask for reminders there too."""
-    tables = [example for example in examples if example.table.rows]
-    for example in examples:
-        rows = example.table.rows
-        if not rows and rng.random() < 0.5:
-            rows = rng.choice([other for other in tables if other.domain == example.domain]).table.rows
-        yield _turn(example, plain, rows, blank=rng.random() < 0.2)
+    """Dialogues with no table ask for reminders, which `errands` turns down by rule."""
+    return (_turn(example, plain, blank=rng.random() < 0.2) for example in examples if example.table.rows)
 
 
 def vocabulary_of(taught: Sequence[Turn], plain: Collection[str]) -> Vocabulary:
@@ -185,6 +176,12 @@ def lesson(turn: Turn, vocabulary: Vocabulary, embedder: Embedder) -> Arrays:
     slots = np.arange(len(topic.slots))
     stated = np.isin(slots, list(turn.stated))
     open_slots = np.isin(slots, [*(slot for slot, cell in enumerate(topic.row) if cell), *scene.quotable.values()])
+    if (
+        not turn.stated
+        and not scene.layout.weekly
+        and any(topic.holding(word, ()) for word in scene.history[-1] if word in scene.quotable)
+    ):
+        open_slots[:] = False  # the corpus only asked back, where the app says what it found
     size = len(topic.row)
     return {
         **scene.arrays(embedder),

@@ -26,7 +26,6 @@ NEVER = -1e4
 class Manner(IntEnum):
     TELLS = 0
     REFUSES = auto()
-    COUNTS = auto()  # it says how many rows fit, in place of naming one
 
 
 class Encoded(NamedTuple):

@@ -12,15 +12,16 @@ from tod_demo.models.open_kb.dialogue import SMALL_TALK, among
 from tod_demo.models.open_kb.index import Index
 from tod_demo.models.open_kb.reader import Reading
 from tod_demo.models.open_kb.retrieve import Result, retrieve
+from tod_demo.models.open_kb.speaker import honesty
 from tod_demo.models.open_kb.speaker.layout import Layout
+from tod_demo.models.open_kb.speaker.scene import Piece
 
 MOST_ROWS = 32  # more than this are too many to choose one from
 _EXACT = (Operation.COUNT, Operation.SUM, Operation.AVG, Operation.COMMONEST, Operation.HELP, Operation.GREET)
 _MANY = re.compile(r"\b(them all|all of|list|every\w*|each|which|are there|what (are|is there|do you have))\b")
 _PLURAL = re.compile(r"(?<!that )(?<!it )\b([a-z]{2,}[^\Wsu])s\b(?! to\b)")
-_REMINDS = re.compile(
-    r"\b(reminder|remind me (to|that)|(schedule|set|add|make) (an?|my|up)\b)|^(please )?schedule", re.IGNORECASE
-)
+_OFFERS: dict[Piece, list[str]] = {"location": ["address"], "info": ["address"], "information": ["address", "phone"]}
+_ASKS_A_WISH = frozenset({"prefer", "preference", "particular", "specific", "certain"})
 _ONE = re.compile(r"\b(an?|one|any of)\b")
 
 
@@ -44,11 +45,6 @@ def _wishes_for_one(message: str, layout: Layout, index: Index) -> bool:
     nouns = [layout.style.heard, *(column.words for column in index.columns)]
     plural = any(word in known for word in _PLURAL.findall(message) for known in nouns)
     return not _MANY.search(message) and (not plural or bool(_ONE.search(message)))
-
-
-def _asks_reminder(history: Sequence[str]) -> bool:
-    """In the last message, or in the one before if the reply to that asked for details."""
-    return any(map(_REMINDS.search, history[::-2][: 1 + ("?" in "".join(history[-2:-1]))]))
 
 
 def _is_familiar(message: Words, layout: Layout, index: Index) -> bool:
@@ -75,6 +71,21 @@ def _in_focus(reading: Reading, index: Index) -> Result:
     return retrieve(query, index)
 
 
+def _offered(history: Sequence[Words], layout: Layout) -> tuple[int, ...]:
+    """The columns that the last reply ended by offering: "Would you like their phone number?"."""
+    *_, question = [[], *honesty.split(history[-2] if history[1:] else (), honesty.STOPS)]
+    if (
+        question[-1:] != ["?"]
+        or question[0] not in ("would", "do", "need", "want")
+        or _ASKS_A_WISH.intersection(question)
+    ):
+        return ()
+    names = {name for word in question for name in _OFFERS.get(word, [word])}
+    return tuple(
+        slot for slot, field in enumerate(layout.fields) if field.name in names & {"address", "phone", "postcode"}
+    )
+
+
 def _asked(result: Result, layout: Layout, history: Sequence[Words]) -> tuple[int, ...]:
     days = layout.days_wanted(history)
     return tuple(
@@ -90,7 +101,8 @@ def _is_exact(reading: Reading, layout: Layout, history: Sequence[str], index: I
     result, query = reading.result, reading.result.query
     if result.problem or not len(result.rows) or any(constraint.respelt for constraint in query.constraints):
         return True
-    if result.tests or query.top or (query.operation == Operation.DESCRIBE and not layout.weekly):
+    describes = query.operation == Operation.DESCRIBE and not layout.weekly and (result.subject or not result.steps)
+    if result.tests or query.top or describes:
         return True
     if query.operation == Operation.CHECK and (result.subject or query.extreme):
         return True
@@ -102,9 +114,12 @@ def _is_exact(reading: Reading, layout: Layout, history: Sequence[str], index: I
         )
     if query.extreme or any(c.column == layout.fields[layout.subject].place for c in query.constraints):
         return True
-    return query.operation in (Operation.LIST, Operation.CHECK, Operation.MORE) and not _wishes_for_one(
-        history[-1], layout, index
-    )
+    return query.operation in (
+        Operation.LIST,
+        Operation.CHECK,
+        Operation.MORE,
+        Operation.DESCRIBE,
+    ) and not _wishes_for_one(history[-1], layout, index)
 
 
 def remit(history: Sequence[str], reading: Reading, layout: Layout, index: Index) -> Remit | None:
@@ -113,16 +128,9 @@ def remit(history: Sequence[str], reading: Reading, layout: Layout, index: Index
     concerned = {*query.asked, *(query.extreme or ())[:1], *(constraint.column for constraint in query.constraints)}
     if operation in _EXACT or not concerned <= {None, *layout.places}:
         return None
-    unanswered = operation == Operation.MISSING or not len(result.rows)
-    if unanswered and "reminder" in layout.style.spoken and _asks_reminder(history):
-        if operation not in SMALL_TALK:  # a request for a reminder, or its details
-            operation = Operation.ACT
-            result = retrieve(replace(query, operation=operation), index)
+    if operation == Operation.ACT and not layout.style.measure and not layout.weekly:
+        return None
     doubtful = operation == Operation.MISSING or (operation == Operation.ACT and layout.weekly)
-    if operation == Operation.ACT and "reminder" in layout.style.spoken:  # it repeats the user's words, not a row
-        if not (_asks_reminder(history) or "remind" in heard[-1]):
-            return None
-        return Remit(replace(result, rows=np.empty(0, np.intp)), (), False, False, None)
     if doubtful and not _is_familiar(heard[-1], layout, index):
         return None
     verdict = None
@@ -156,4 +164,9 @@ def remit(history: Sequence[str], reading: Reading, layout: Layout, index: Index
         and layout.style.measure in [field.name for field in layout.fields if field.place == found.query.extreme[0]]
         for found in ([result, last] if last else [result])
     )
-    return Remit(result, _asked(result, layout, heard), bound, ranked, verdict)
+    agrees = heard[-1][:1] == ("yes",) or (operation == Operation.AGREE and not {"thanks", "thank"} & set(heard[-1]))
+    accepts = (
+        agrees and len(result.rows) == 1 and (not query.asked or bool({"and", "also", "too"} & set(heard[-1][:4])))
+    )
+    asked = {*(_offered(heard, layout) if accepts else ()), *_asked(result, layout, heard)}
+    return Remit(result, tuple(sorted(asked)), bound, ranked, verdict)

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from tod_demo.models.open_kb.speaker.honesty import CANNOT, COUNT
+from tod_demo.models.open_kb.speaker.honesty import CANNOT
 from tod_demo.models.open_kb.speaker.layout import Style
 from tod_demo.models.open_kb.speaker.network import Brief, Manner, SpeakerNetwork
 from tod_demo.models.open_kb.speaker.scene import Piece, Topic
@@ -43,9 +43,13 @@ class Draft:
     chances: tuple[Mapping[int, float], ...] = ()
     score: float = 0.0
 
+    @classmethod
+    def by_rule(cls, pieces: Sequence[Piece]) -> "Draft":
+        return cls(tuple(pieces), tuple({piece: 1.0} if isinstance(piece, int) else {} for piece in pieces))
+
 
 def manner_of(pieces: Sequence[Piece]) -> Manner:
-    return Manner.REFUSES if CANNOT in pieces else Manner.COUNTS if COUNT in pieces else Manner.TELLS
+    return Manner.REFUSES if CANNOT in pieces else Manner.TELLS
 
 
 def steps(pieces: Sequence[Piece], chosen: Sequence[int]) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:

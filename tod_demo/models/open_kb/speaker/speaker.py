@@ -15,14 +15,15 @@ from tod_demo.models import checkpoint
 from tod_demo.models.open_kb import tracing
 from tod_demo.models.open_kb.index import Index
 from tod_demo.models.open_kb.reader import Reader, Reading
-from tod_demo.models.open_kb.speaker import check, forecast
+from tod_demo.models.open_kb.speaker import check, dining, forecast, manners, wishes
 from tod_demo.models.open_kb.speaker.content import WORTH_STATING, contents
+from tod_demo.models.open_kb.speaker.errands import turned_down
 from tod_demo.models.open_kb.speaker.hints import with_hints
-from tod_demo.models.open_kb.speaker.honesty import CANNOT, COUNT, admission
+from tod_demo.models.open_kb.speaker.honesty import CANNOT, admission
 from tod_demo.models.open_kb.speaker.layout import Layout, Style, recognise
 from tod_demo.models.open_kb.speaker.network import Content, Manner, SpeakerNetwork
 from tod_demo.models.open_kb.speaker.remit import MOST_ROWS, Remit, remit
-from tod_demo.models.open_kb.speaker.scene import Arrays, Embedder, Piece, Scene, Topic
+from tod_demo.models.open_kb.speaker.scene import Arrays, Embedder, Scene, Topic
 from tod_demo.models.open_kb.speaker.search import MOST_DAYS, Draft, Vocabulary, drafts, manner_of
 from tod_demo.models.open_kb.speaker.writing import reply_of
 
@@ -33,18 +34,6 @@ def _single(arrays: Arrays) -> dict[str, Tensor]:
 
 def _cells(index: Index, row: int) -> list[str]:
     return [index.cell(row, place) for place in range(len(index.columns))]
-
-
-def _faults(pieces: Sequence[Piece], slots: set[int], topic: Topic, task: Remit) -> Iterator[str]:
-    yield from check.faults(pieces, topic)
-    if not pieces or not {slot for slot in slots if topic.is_cell(slot)} <= set(pieces):
-        yield "drops a cell"
-    if COUNT in pieces and (pieces[-1] != "?" or "yes" in pieces):
-        yield "counts without asking which"
-    if "reminder" in pieces and any(map(topic.is_cell, pieces)):
-        yield "takes a row for the user's wish"
-    if task.verdict is not None and (check.denies(pieces, topic) if task.verdict else "yes" in pieces):
-        yield "contradicts the plan"
 
 
 class Speaker:
@@ -68,35 +57,32 @@ class Speaker:
 
     def _drafts(self, content: Content, slots: set[int], manner: Manner, topic: Topic, task: Remit) -> Iterator[Draft]:
         chosen = sorted(slots)
+        if not slots and manner == Manner.TELLS and manners.only_thanks(topic, task):
+            yield Draft.by_rule(manners.WELCOME)
         if len({topic.slot_days[slot] for slot in slots} - {None}) <= MOST_DAYS:
             brief = self.network.brief(content, torch.tensor([chosen or [0]]), torch.tensor([manner]))
-            barred = {CANNOT, COUNT} - {{Manner.REFUSES: CANNOT, Manner.COUNTS: COUNT}.get(manner)}
+            barred = set() if manner == Manner.REFUSES else {CANNOT}
             barred |= set() if task.ranked else check.RANKING_WORDS
             found = drafts(self.network, brief, chosen, topic, self.vocabulary.spoken, barred)
             yield from (draft for draft in found if manner_of(draft.pieces) == manner)
         if manner == Manner.REFUSES and topic.scene.layout.style.measure and slots:
-            ending = admission("route")
+            ending = admission()
             for draft in self._drafts(content, slots, Manner.TELLS, topic, task):
                 yield Draft((*draft.pieces, *ending), (*draft.chances, *({} for _ in ending)))
         if topic.scene.layout.weekly and topic.scene.layout.subject in slots and manner == Manner.TELLS:
-            pieces = forecast.day_by_day(slots, topic)
-            yield Draft(tuple(pieces), tuple({piece: 1.0} if isinstance(piece, int) else {} for piece in pieces))
+            yield Draft.by_rule(forecast.day_by_day(slots, topic))
 
     def _say(self, content: Content, chances: Sequence[float], topic: Topic, task: Remit) -> Draft | None:
-        """The first draft to pass the check. Its chances become those of picking a slot and pointing at it there."""
+        """The first draft to pass the check."""
         if task.result.query.operation == Operation.ACT:
-            manners = [Manner.REFUSES]
+            ways = [Manner.REFUSES]
         else:
-            manners = [Manner.REFUSES] * bool(content.refuses[0] > 0) + [Manner.TELLS]
-        for slots, counts in contents(topic, chances, task):
-            for manner in [Manner.COUNTS] if counts and Manner.REFUSES not in manners else manners:
+            ways = [Manner.REFUSES] * bool(content.refuses[0] > 0) + [Manner.TELLS]
+        for slots in contents(topic, chances, task):
+            for manner in ways:
                 for draft in self._drafts(content, slots, manner, topic, task):
-                    if not any(_faults(draft.pieces, slots, topic, task)):
-                        picked = [
-                            p if p > WORTH_STATING and slot not in task.asked else 1.0 for slot, p in enumerate(chances)
-                        ]
-                        joint = ({slot: picked[slot] * p for slot, p in step.items()} for step in draft.chances)
-                        return replace(draft, chances=tuple(joint))
+                    if not any(manners.faults(draft.pieces, slots, topic, task)):
+                        return manners.with_its_week(draft, topic)
         return None
 
     @torch.inference_mode()
@@ -104,11 +90,15 @@ class Speaker:
         """None if the plain sentence should stand."""
         if not (layout := self._layout(reader.index)):
             return None
-        hinted = with_hints(history[-1], reading, layout, reader)
+        if refusal := turned_down(history, reading, layout):
+            return refusal
+        followed = wishes.followed(history, reading, layout, reader, self._plain)
+        hinted = with_hints(history[-1], followed, layout, reader)
         task = remit(history, hinted, layout, reader.index)
         if reply := task and self._speak(history, reader, layout, task):
             return reply
-        return None if hinted is reading else tracing.reply_of(hinted.answer, hinted.result, reader.phrases)
+        plain = dining.restated(hinted, layout, reader)
+        return None if plain is reading else tracing.reply_of(plain.answer, plain.result, reader.phrases)
 
     def _speak(self, history: Sequence[str], reader: Reader, layout: Layout, task: Remit) -> Reply | None:
         index, network = reader.index, self.network
@@ -125,6 +115,9 @@ class Speaker:
         chances = content.stated[0].sigmoid().tolist()
         for slot in filter(topic.is_cell, range(len(topic.row))):  # a cell is only as likely as the rows that hold it
             chances[slot] *= sum(scores[row] for row in topic.sharing([slot]))
-        if not (draft := self._say(content, chances, topic, task)):
+        if not (draft := dining.counted(topic, chances, task) or self._say(content, chances, topic, task)):
             return None
+        picked = [p if p > WORTH_STATING and slot not in task.asked else 1.0 for slot, p in enumerate(chances)]
+        joint = ({slot: picked[slot] * p for slot, p in step.items()} for step in draft.chances)
+        draft = replace(draft, chances=tuple(joint))
         return reply_of(draft, topic, dict(zip(rows.tolist(), scores, strict=False)), task.result, reader, history)

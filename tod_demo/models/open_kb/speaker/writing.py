@@ -10,11 +10,9 @@ from tod_demo.core import Cell, Grid, Reply, Token, Trace
 from tod_demo.models.kb_retriever.text import fold, typed_words
 from tod_demo.models.kb_retriever.wording import write
 from tod_demo.models.open_kb.index import Index
-from tod_demo.models.open_kb.listing import spelt
 from tod_demo.models.open_kb.reader import Reader
 from tod_demo.models.open_kb.retrieve import Result
 from tod_demo.models.open_kb.speaker.check import denies
-from tod_demo.models.open_kb.speaker.honesty import COUNT
 from tod_demo.models.open_kb.speaker.scene import Piece, Topic
 from tod_demo.models.open_kb.speaker.search import Draft
 from tod_demo.models.open_kb.tracing import row_grid, understood
@@ -32,6 +30,11 @@ def _as_typed(piece: Piece, topic: Topic, row: int | None, index: Index, history
     (word,) = topic.slots[piece]
     spellings = (typed for text in history[::-2] for typed in typed_words(text)[:0:-1] if fold(typed) == word)
     return next(spellings, word) if topic.is_quote(piece) else word
+
+
+def _is_proper(part: str | Cell) -> bool:
+    """One says "your sister", but not "your Marisol"."""
+    return isinstance(part, Cell) and part.value[:1].isupper()
 
 
 def _with_articles(parts: Sequence[str | Cell]) -> list[str | Cell]:
@@ -64,10 +67,12 @@ def reply_of(
 ) -> Reply:
     """`scores` has the table's rows in the scene's order."""
     index, row = reader.index, [*scores, None][topic.number]
-    pieces = [spelt(len(result.rows)) if piece == COUNT else piece for piece in draft.pieces]
-    tokens = tuple(write(_with_articles([_as_typed(piece, topic, row, index, history) for piece in pieces]), {}))
+    parts = [_as_typed(piece, topic, row, index, history) for piece in draft.pieces]
+    kept = [at for at, part in enumerate(parts) if part != "your" or not _is_proper(parts[at + 1])]
+    draft = Draft(tuple(draft.pieces[at] for at in kept), tuple(draft.chances[at] for at in kept))
+    tokens = tuple(write(_with_articles([parts[at] for at in kept]), {}))
     text = "".join(token.text for token in tokens)
-    if not any(token.cell for token in tokens) and not denies(draft.pieces, topic):
+    if not any(token.cell for token in tokens) and not denies(draft.pieces, topic) and "restaurants" not in parts:
         return Reply(text, trace=Trace(tokens))
     rows, columns = _row_grid(result, reader, scores), _column_grid(tokens, draft, topic, index)
     return Reply(text, "table", trace=Trace(tokens, rows, columns, understood(result, reader.phrases)))
