@@ -152,3 +152,26 @@ def test_what_the_parser_overlooked_is_repaired(boats, message, operation, expec
 def test_who_else_shares_a_cell(boats):
     boats.say("fee for [tern|Boat=]", "one", ask=["Fee"])
     assert boats.say("what else is there", "more", "focus", ask=["Harbour"]).text == "Petrel's harbour is North Quay."
+
+
+@pytest.mark.parametrize(
+    ("message", "operation", "ask", "expected"),
+    [
+        ("any [fern|plant=] in stock", "check", [], "No, for Fern (012), the quantity in stock is 0."),
+        ("what is out of stock", "list", [], "For Fern (012), the quantity in stock is 0."),
+        ("suppliers", "list", ["supplier"], "There are two suppliers: GreenCo and Leaf Bros."),
+        ("what is [007|sku=]", "one", ["sku"], "That is Ivy (007)."),
+        ("[ivy|plant=] cost", "one", ["price"], "For Ivy (007), the price is TBC."),
+        ("[leaf|supplier=] cost", "one", ["price"], "For Yucca (020, Leaf Bros), the price is 9."),
+        ("[in the afternoon|watered=]", "count", [], "There are 2 plants that were watered in the afternoon."),
+        ("[lunch|watered=]", "one", [], "I can't find “lunch” in the table."),
+    ],
+)
+def test_a_stock_list(scripted, message, operation, ask, expected):
+    lines = [
+        "sku,plant,supplier,qty in stock,price,watered",
+        "007,Ivy,GreenCo,4,TBC,09:00",
+        "012,Fern,greenco,0,5,13:15",
+    ]
+    columns, *rows = (line.split(",") for line in [*lines, "020,Yucca,Leaf Bros,2,9,16:00"])
+    assert scripted(columns, rows).say(message, operation, ask=ask).text == expected

@@ -10,7 +10,7 @@ from tod_demo.models.open_kb.index import Index
 from tod_demo.models.open_kb.phrases import text_of
 from tod_demo.models.open_kb.query import Constraint, Query
 from tod_demo.models.open_kb.retrieve import Result, Rows
-from tod_demo.models.open_kb.wording import Answer
+from tod_demo.models.open_kb.summaries import Answer
 from tod_demo.models.open_kb.words import terms
 
 SMALL_TALK = (Operation.GREET, Operation.THANK, Operation.LEAVE, Operation.AGREE, Operation.DECLINE, Operation.HELP)
@@ -59,8 +59,9 @@ def _again(query: Query, state: State, last: Query, index: Index) -> Query:
                 replace(merged, operation=Operation.ONE),
                 tuple(c for c in old if c.names or not any(o.names for o in old)),
             )
-    if query.extreme:
-        place, highest = query.extreme
+    changes_nothing = not (new or asked or query.extreme) and operation == last.operation
+    if ranked := query.extreme or (last.extreme if changes_nothing else None):
+        place, highest = ranked
         if last.extreme and query.extreme_attention[place] < SURE_OF_COLUMN:  # "and the least?"
             place = last.extreme[0]
         if (place, highest) == last.extreme and not new and query.nth is None:  # the same again cannot be meant

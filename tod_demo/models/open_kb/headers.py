@@ -66,7 +66,7 @@ def _is_participle(word: str) -> bool:
 
 
 def _split_unit(column: Column) -> tuple[list[str], str]:
-    name = unjoin(column.name).strip("?:* ") or column.name
+    name = unjoin(column.name).replace("(s)", "s").strip("?:* ") or column.name
     if column.kind != Kind.NUMBER:
         return name.split(), ""
     if bracketed := re.fullmatch(r"(.+?) ?[(\[]([^()]{1,12})[)\]]", name):

@@ -82,7 +82,7 @@ def _minutes(match: re.Match[str]) -> float:
 
 def read_spoken_time(text: str, earliest: float, latest: float) -> Span | None:
     """ "After 6" means the evening if that lies nearer to the column's times, `earliest` to `latest`."""
-    text = text.lower().removeprefix("the ")
+    text = re.sub(r"^((in|at|the|this) )+", "", text.lower())
     first = re.split(r"\W", text)[0]
     if first.removesuffix("s") in _PARTS_OF_DAY:
         return Span(*_PARTS_OF_DAY[first.removesuffix("s")])

@@ -99,7 +99,7 @@ class Phrases:
 
     def _preposition(self, column: int, value: str) -> str:
         kind, verb = self.index.columns[column].kind, self.headers[column].verb
-        if re.search(r"\b(at|by|for|from|in|on|since|to|until|with)$", verb):
+        if re.search(r"\b(at|by|for|from|in|on|since|to|until|with)$", verb) or value.startswith(("in ", "at ", "on ")):
             return ""
         has_day = len(re.findall(r"\d+", value)) > 1 or bool(re.search(r"\b\d\d?(\D|$)", value))
         return {Kind.TIME: "at ", Kind.YEAR: "in ", Kind.WEEKDAY: "on ", Kind.DATE: "on " if has_day else "in "}.get(
@@ -124,7 +124,7 @@ class Phrases:
     def _fact(self, row: int, column: int) -> tuple[bool, Phrase]:
         """A cell in words, and whether they are a predicate ("has 3 beds") or start with a noun ("price is 5")."""
         header, cell = self.headers[column], self.index.cell(row, column).strip()
-        if is_blank(cell):
+        if is_blank(cell) and not cell.isalpha():
             return False, [f"{header.label} is not given"]
         if self.index.columns[column].kind == Kind.FLAG and (flag := read_flag(cell)) is not None:
             verb = header.verb if flag else grammar.negated(header.verb, contracted=False)
@@ -133,9 +133,9 @@ class Phrases:
             return True, predicate
         return False, [f"{header.label} {'are' if header.form == Form.PLURAL else 'is'} ", *self.value(row, column)]
 
-    def facts(self, row: int, columns: Sequence[int]) -> Phrase:
-        """One sentence, without its full stop, about cells of one row."""
-        facts, name = [self._fact(row, column) for column in columns], self.name(row)
+    def facts(self, row: int, columns: Sequence[int], known_by: Sequence[int] = ()) -> Phrase:
+        """One sentence, without its full stop, about cells of one row. Those of `known_by` go with its name."""
+        facts, name = [self._fact(row, column) for column in columns], self.name(row, known_by)
         does = joined(words for is_predicate, words in facts if is_predicate)
         nouns = [words for is_predicate, words in facts if not is_predicate]
         if does:

@@ -14,7 +14,8 @@ from tod_demo.models.open_kb.query import Query
 from tod_demo.models.open_kb.quoting import rows_spoken_of
 from tod_demo.models.open_kb.repair import repair
 from tod_demo.models.open_kb.retrieve import Result, retrieve
-from tod_demo.models.open_kb.wording import Answer, Wording
+from tod_demo.models.open_kb.summaries import Answer
+from tod_demo.models.open_kb.wording import Wording
 
 REMEMBERED_EXCHANGES = 6
 

@@ -20,6 +20,7 @@ _ABOUT_A_ROW = (Operation.ONE, Operation.DESCRIBE, Operation.CHECK, Operation.MI
 _OVER_ROWS = (Operation.LIST, Operation.COUNT, Operation.SUM, Operation.AVG, Operation.CHECK)
 _QUOTED_HEADER, _LEAST_ODDS, _LEAST_SHARE = 20, 0.03, 0.1
 _MONEY = re.compile(r"[$£€]|[\d.,]+k? ?(euros?|dollars?|bucks|quid|[$£€])", re.IGNORECASE)
+_NONE_OF = re.compile(r"\b(out of|no|without|zero|not in|t in)$")
 _JOINS_A_RANGE = re.compile(r"\s*\w{0,5}\s*(and|to|-|–)\s*")
 
 
@@ -123,6 +124,13 @@ def _named_columns(parse: Parse, index: Index) -> list[int]:
 def _asked_by_header(parse: Parse, index: Index) -> Plan:
     """A quoted header is there for a reason: "in stock" tests its column, and "how many in a pack?" asks for it."""
     plan, named = parse.plan, _named_columns(parse, index)
+    for place in named if plan.operation in (Operation.CHECK, Operation.LIST, Operation.COUNT, Operation.ONE) else ():
+        before = parse.words[: int(parse.links[:, place, Link.HEADER].argmax())]
+        lead = " ".join(word.text for word in before[-2:])
+        none, some = _NONE_OF.search(lead), lead.endswith(" in") and plan.operation in (Operation.CHECK, Operation.LIST)
+        if index.columns[place].kind == Kind.NUMBER and (none or some):  # "out of stock", "in stock"
+            asked = tuple(other for other in plan.asked if other != place)
+            return replace(plan, asked=asked, flags=(*plan.flags, (place, not none)))
     flags = [place for place in named if index.columns[place].kind == Kind.FLAG and place not in plan.asked]
     if flags and plan.operation in (Operation.CHECK, Operation.LIST, Operation.COUNT) and not plan.flags:
         if parse.flagged[flags[0]] > _LEAST_ODDS or plan.operation == Operation.CHECK:

@@ -11,7 +11,7 @@ from tod_demo.models.open_kb.dialogue import SMALL_TALK
 from tod_demo.models.open_kb.phrases import Phrase, Phrases, Piece
 from tod_demo.models.open_kb.query import Attention
 from tod_demo.models.open_kb.retrieve import Result
-from tod_demo.models.open_kb.wording import Answer
+from tod_demo.models.open_kb.summaries import Answer
 
 MOST_TRACED_ROWS = 100
 _OPERATIONS = {

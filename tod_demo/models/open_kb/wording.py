@@ -1,16 +1,16 @@
 """A result in plain sentences."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from tod_demo.core.plan import Context, Operation, Relation
-from tod_demo.models.open_kb.arithmetic import Uncountable, total
 from tod_demo.models.open_kb.column import Kind, is_blank, read_flag
-from tod_demo.models.open_kb.headers import Form, plural
-from tod_demo.models.open_kb.listing import cut, named_rows, spelt
-from tod_demo.models.open_kb.phrases import Phrase, Phrases, joined, text_of
-from tod_demo.models.open_kb.retrieve import Result
+from tod_demo.models.open_kb.headers import Form
+from tod_demo.models.open_kb.listing import named_rows, spelt
+from tod_demo.models.open_kb.phrases import Phrase, joined, text_of
+from tod_demo.models.open_kb.query import Constraint
+from tod_demo.models.open_kb.summaries import Answer, Summaries
 
 MOST_COLUMNS = 8
 _TALK = {
@@ -22,28 +22,11 @@ _TALK = {
 }
 
 
-@dataclass(frozen=True)
-class Answer:
-    """`shown` are the rows that it names. If not `found`, it says that the table has no answer."""
-
-    phrase: Phrase
-    shown: tuple[int, ...] = ()
-    asks_back: bool = False
-    found: bool = True
-
-
 def small_talk(operation: Operation) -> str | None:
     return _TALK.get(operation)
 
 
-class Wording:
-    def __init__(self, result: Result, phrases: Phrases) -> None:
-        self.result, self.query, self.rows = result, result.query, result.rows
-        self.phrases, self.index = phrases, phrases.index
-        self.asked = [place for place in self.query.asked if place not in self.index.name_columns]
-        self.applied = [constraint for constraint, _ in result.steps if constraint]
-        self.filters = [c for c in self.applied if c.column is not None and c.column not in self.index.name_columns]
-
+class Wording(Summaries):
     def answer(self) -> Answer:
         operation = self.query.operation
         if talk := small_talk(operation):
@@ -66,11 +49,11 @@ class Wording:
 
     def _of_rows(self, operation: Operation) -> Answer:
         if operation == Operation.COUNT:
-            return self._count()
+            return self.count()
         if operation in (Operation.SUM, Operation.AVG) and self.asked and len(self.rows) > 1:
-            return self._total(operation == Operation.AVG)
+            return self.total(operation == Operation.AVG)
         if operation == Operation.COMMONEST and self.query.asked:
-            return self._commonest((self.asked or self.query.asked)[0])
+            return self.commonest((self.asked or self.query.asked)[0])
         if operation == Operation.CHECK:
             return self._check()
         if len(self.rows) == 1:
@@ -80,7 +63,7 @@ class Wording:
         if operation in (Operation.ONE, Operation.DESCRIBE) and self._has_namesakes():
             return self._which()
         if len(self.asked) == 1 and not self.result.steps and self._repeats(self.asked[0]):
-            return self._values(self.asked[0])
+            return self.values(self.asked[0])
         return self._list()
 
     def _asks_for_nothing(self) -> bool:
@@ -98,7 +81,8 @@ class Wording:
 
     def _repeats(self, place: int) -> bool:
         column = self.index.columns[place]
-        return column.distinctness < 1 and column.kind in (Kind.TEXT, Kind.WEEKDAY) and not self._asks_names()
+        repeats = len(column.keys) < (~column.blank)[column.codes].sum()
+        return bool(repeats) and column.kind in (Kind.TEXT, Kind.WEEKDAY) and not self._asks_names()
 
     def _asks_names(self) -> bool:
         return len(self.asked) < len(self.query.asked)
@@ -151,7 +135,7 @@ class Wording:
             if constraint.suggestion is not None and constraint.column is not None:
                 meant = self.phrases.value(constraint.suggestion, constraint.column)
                 return Answer([f"I can't find “{constraint.said}”. Did you mean ", *meant, "?"], found=False)
-            if constraint.names and constraint.column is not None and not constraint.rows.any():
+            if constraint.column is not None and not constraint.rows.any() and self._is_unplaced(constraint):
                 return Answer([f"{no}I can't find “{constraint.said}” in the table."], found=False)
         if self.query.operation == Operation.MORE:
             return Answer(["No, that's all of them."])
@@ -161,59 +145,12 @@ class Wording:
             [f"{no}there is no {self.phrases.thing}{self.phrases.relative(self.applied, False)}."], found=False
         )
 
-    def _count(self) -> Answer:
-        count, (one, many) = len(self.rows), (self.phrases.thing, self.phrases.things)
-        if len(self.asked) == 1 and not self.applied:
-            column, label = self.index.columns[self.asked[0]], self.phrases.headers[self.asked[0]].label
-            count = int((~column.blank[np.unique(column.codes[self.rows])]).sum())
-            one, many = label, f"different {plural(label)}"
-        counted = f"is 1 {one}" if count == 1 else f"are {count} {many}"
-        return Answer([f"There {counted}{self.phrases.relative(self.applied, count != 1)}."])
-
-    def _total(self, average: bool) -> Answer:
-        sentences: list[Phrase] = []
-        for place in self.asked:
-            try:
-                found = total(self.index.columns[place], self.rows, average)
-            except Uncountable as reason:
-                return Answer([str(reason)], found=False)
-            header = self.phrases.headers[place]
-            label = {Form.COUNTED: f" number of {header.label}", Form.VERB: f" for “{header.label}”"}.get(header.form)
-            rows = f"{spelt(found.counted)} {self.phrases.things}{self.phrases.relative(self.applied, True)}"
-            kind = "average" if average else "total"
-            left_out = len(self.rows) - found.counted
-            sentences.append(
-                [
-                    f"The {kind}{label or ' ' + header.label} is {'about ' * found.rounded}",
-                    *self.phrases.with_unit(found.text, place),
-                    f", over the {rows}" + f" (leaving out {spelt(left_out)} without a number)" * bool(left_out) + ".",
-                ]
-            )
-        return Answer(joined(sentences, " ", " "))
-
-    def _tally(self, place: int) -> list[tuple[int, Phrase]]:
-        """Each filled value of the column among the rows, and how many have it; the commonest first."""
-        column = self.index.columns[place]
-        codes, firsts, counts = np.unique(column.codes[self.rows], return_index=True, return_counts=True)
-        order = [at for at in np.argsort(-counts, kind="stable") if not column.blank[codes[at]]]
-        return [(int(counts[at]), self.phrases.value(int(self.rows[firsts[at]]), place)) for at in order]
-
-    def _commonest(self, place: int) -> Answer:
-        tally, label = self._tally(place), self.phrases.headers[place].label
-        if not tally or (tally[0][0] == 1 and len(tally) > 1):
-            return Answer([f"No {label} comes up more than once."])
-        best = [value for count, value in tally if count == tally[0][0]]
-        start = (
-            f"The most common {label} is " if len(best) == 1 else f"{spelt(len(best))} tie for most common {label}: "
-        )
-        end = f", with {tally[0][0]} {self.phrases.things}{' each' * (len(best) > 1)}."
-        return Answer([start, *cut(best, len(best))[0], end])
-
-    def _values(self, place: int) -> Answer:
-        values, header = [value for _, value in self._tally(place)], self.phrases.headers[place]
-        noun = plural(header.label) if header.form == Form.NOUN else f"values of “{header.label}”"
-        start = f"There are {spelt(len(values))} {noun}: " if len(values) > 1 else f"The only {header.label} is "
-        return Answer([start, *cut(values, len(values))[0], "."])
+    def _is_unplaced(self, constraint: Constraint) -> bool:
+        """A name, or words that cannot be a value of the column that the parser gave them."""
+        column = self.index.columns[constraint.column or 0]
+        has_order = column.kind not in (Kind.TEXT, Kind.CODE, Kind.FLAG) and not np.isnan(column.order()).all()
+        is_words = constraint.relation == Relation.IS and constraint.said.isalpha()
+        return bool(constraint.names) or (is_words and has_order and not column.span(constraint.said))
 
     def _one(self, row: int) -> Answer:
         query, phrases = self.query, self.phrases
@@ -235,14 +172,16 @@ class Wording:
             return Answer([*phrase, *([". ", *phrases.facts(row, others)] if others else []), "."], (row,))
         if not columns and query.operation != Operation.DESCRIBE:
             columns = [p for p in range(len(self.index.columns)) if any(c.column == p for c in self.filters)]
-        if not columns and (query.operation == Operation.DESCRIBE or not self._asks_names()):
+            columns = [place for place in columns if place not in self.index.label_columns]
+        if not columns and (query.operation == Operation.DESCRIBE or not (self._asks_names() or self.filters)):
             every = range(len(self.index.columns))
             filled = [p for p in every if p not in self.index.label_columns and not is_blank(self.index.cell(row, p))]
             columns = filled[:MOST_COLUMNS]
-        answer = ""
+        in_part = (c for c in self.filters if c.relation == Relation.IS and len(c.value) > len(c.said) + 1)
+        answer, known_by = "", [c.column for c in in_part if c.column is not None and c.column not in columns][:1]
         if len(columns) == 1 and self.asked and self.index.columns[columns[0]].kind == Kind.FLAG:
             answer = {True: "Yes, ", False: "No, ", None: ""}[read_flag(self.index.cell(row, columns[0]))]
-        return Answer([answer or "That is " * (not columns), *phrases.facts(row, columns), "."], (row,))
+        return Answer([answer or "That is " * (not columns), *phrases.facts(row, columns, known_by), "."], (row,))
 
     def _which(self) -> Answer:
         names, shown = named_rows(self.phrases, self.rows)

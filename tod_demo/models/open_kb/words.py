@@ -24,7 +24,7 @@ ABBREVIATIONS |= {
     "max": "maximum",
     "temp": "temperature",
 }
-ABBREVIATIONS |= {"reg": "registration", "loc": "location", "mfr": "manufacturer", "wt": "weight", "ht": "height"}
+ABBREVIATIONS |= {"reg": "registration", "loc": "location", "mfr": "manufacturer", "len": "length", "ht": "height"}
 FUNCTION_WORDS = frozenset({"a", "an", "and", "at", "by", "for", "in", "is", "of", "on", "or", "the", "to", "with"})
 
 
