@@ -3,6 +3,7 @@
 import pytest
 
 from tod_demo.core import Cell
+from tod_demo.core.plan import Operation, Plan
 
 SINGLE_TURNS = [
     ("how long is [tern|Boat=]", "one", {"ask": ["length_m"]}, "Tern's length is 7.5 m."),
@@ -175,3 +176,15 @@ def test_a_stock_list(scripted, message, operation, ask, expected):
     ]
     columns, *rows = (line.split(",") for line in [*lines, "020,Yucca,Leaf Bros,2,9,16:00"])
     assert scripted(columns, rows).say(message, operation, ask=ask).text == expected
+
+
+def test_a_name_that_is_another_rows_cell_does_not_take_the_focus(scripted):
+    chat = scripted(["name", "manager", "desk"], [("Ann", "Bob", "D1"), ("Bob", "Cy", "D2"), ("Cy", "", "D3")])
+    chat.history = ["who should I ask?", "Try Ann, who reports to Bob."]
+    chat.system.parser.plans["who should I ask?"] = Plan(Operation.MISSING)
+    assert chat.say("her desk", "one", "focus", ask=["desk"]).text == "Ann's desk is D1."
+
+
+def test_a_definite_question_tests_the_row_in_focus(boats):
+    boats.say("fee for [tern|Boat=]", "one", ask=["Fee"])
+    assert boats.say("is the boat in [saltings|Harbour=]", "one", "again").text == "No, Tern's harbour is North Quay."

@@ -141,6 +141,9 @@ def in_context(query: Query, state: State, index: Index) -> Query:
         refers |= bool(wants_cells) and _meet([*query.constraints, among(state.focus, index)])
     picks_among = bool(query.extreme or (query.constraints and operation not in _ABOUT_ONE))
     if refers and not named and len(state.focus) > (picks_among and operation != Operation.CHECK):
+        if len(state.focus) == 1 and query.constraints and operation == Operation.ONE and not query.extreme:
+            if not _meet([*query.constraints, among(state.focus, index)]):  # say what the row has instead
+                query = replace(query, operation=Operation.CHECK)
         query = replace(query, constraints=(among(state.focus, index), *query.constraints))
     return query
 

@@ -1,6 +1,7 @@
 """Which rows an earlier reply spoke of, going by the cells that it quotes."""
 
 import re
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -18,13 +19,24 @@ _RESPELT = {
 }
 
 
-def _quoted(text: str, runs: dict[tuple[int, int], str], column: Column) -> Mask:
-    """The rows whose cell `text` has whole, or as another spelling of the same time. "York" in "New York" is none."""
-    found = [span for span, run in runs.items() if run in column.keys and column.kind != Kind.FLAG]
+Span = tuple[int, int]  # of words
+
+
+def _inside(span: Span, others: Iterable[Span]) -> bool:
+    return any(other[0] <= span[0] and span[1] <= other[1] for other in others)
+
+
+def _spans(runs: dict[Span, str], column: Column) -> set[Span]:
+    """Where the text has a cell whole. "York" in "New York" is none."""
+    found = {span for span, run in runs.items() if run in column.keys and column.kind != Kind.FLAG}
+    return {span for span in found if not _inside(span, found - {span})}
+
+
+def _quoted(text: str, keys: Iterable[str], column: Column) -> Mask:
+    """The rows whose cell has one of `keys`, or is a time or date that `text` spells another way."""
     values = np.zeros(len(column.values), bool)
-    for span in found:
-        if not any(other != span and other[0] <= span[0] and span[1] <= other[1] for other in found):
-            values |= column.spelt(runs[span])
+    for quoted in keys:
+        values |= column.spelt(quoted)
     rows: Mask = (values & ~column.blank)[column.codes]
     for said in _RESPELT[column.kind].findall(text) if column.kind in _RESPELT else ():
         if moment := column.span(said):
@@ -40,7 +52,13 @@ def rows_spoken_of(text: str, index: Index) -> Rows:
         for start in range(len(words))
         for end in range(start + 1, min(start + LONGEST_VALUE, len(words)) + 1)
     }
-    cells = [_quoted(text, runs, column) for column in index.columns]
+    spans, name = [_spans(runs, column) for column in index.columns], index.name_columns[0]
+    others = [span for place, found in enumerate(spans) if place != name for span in found]
+    # In "Ann's manager is Bob", Bob is a cell of Ann's row.
+    spans[name] = {span for span in spans[name] if not _inside(span, others)} or spans[name]
+    cells = [
+        _quoted(text, map(runs.__getitem__, own), column) for own, column in zip(spans, index.columns, strict=True)
+    ]
     score = np.asarray(np.sum(cells, axis=0, dtype=np.int16))
     named = np.logical_and.reduce([cells[place] for place in index.name_columns])
     if named.any() and index.columns[index.name_columns[0]].distinctness == 1:

@@ -20,6 +20,7 @@ _ABOUT_A_ROW = (Operation.ONE, Operation.DESCRIBE, Operation.CHECK, Operation.MI
 _OVER_ROWS = (Operation.LIST, Operation.COUNT, Operation.SUM, Operation.AVG, Operation.CHECK)
 _QUOTED_HEADER, _LEAST_ODDS, _LEAST_SHARE = 20, 0.03, 0.1
 _MONEY = re.compile(r"[$£€]|[\d.,]+k? ?(euros?|dollars?|bucks|quid|[$£€])", re.IGNORECASE)
+_DEFINITE_QUESTION = re.compile(r"(^|[.?!,] )(is|are|does|was) (the|this|that|it) ", re.IGNORECASE)
 _NONE_OF = re.compile(r"\b(out of|no|without|zero|not in|t in)$")
 _JOINS_A_RANGE = re.compile(r"\s*\w{0,5}\s*(and|to|-|–)\s*")
 
@@ -144,6 +145,17 @@ def _asked_by_header(parse: Parse, index: Index) -> Plan:
     return replace(plan, operation=Operation.ONE, asked=(named[0],))
 
 
+def _about_the_focus(plan: Plan, message: str, index: Index) -> Plan:
+    """ "Is the place quiet?" is a yes-or-no question about the row in focus, and no new search."""
+    opening = _DEFINITE_QUESTION.search(message)
+    if not opening or plan.extreme or len(plan.mentions) + len(plan.flags) != 1:
+        return plan
+    if any(mention.start <= opening.end() or mention.column in index.label_columns for mention in plan.mentions):
+        return plan
+    fits = plan.operation in (Operation.ONE, Operation.LIST, Operation.CHECK, Operation.MORE)
+    return replace(plan, operation=Operation.CHECK, context=Context.FOCUS) if fits else plan
+
+
 def nearest_column(parse: Parse, index: Index) -> int | None:
     """The column to offer when none is surely asked for, if its odds come near those of there being none."""
 
@@ -169,4 +181,4 @@ def repair(parse: Parse, message: str, index: Index) -> Parse:
     plan = replace(parse.plan, mentions=tuple(m for m, _ in mentions), extreme=_rankable(parse, index))
     plan = replace(plan, asked=_surely_asked(parse, index))
     parse = replace(parse, plan=plan, mentioned=tuple(attention for _, attention in mentions))
-    return replace(parse, plan=_asked_by_header(parse, index))
+    return replace(parse, plan=_about_the_focus(_asked_by_header(parse, index), message, index))
