@@ -188,3 +188,9 @@ def test_a_name_that_is_another_rows_cell_does_not_take_the_focus(scripted):
 def test_a_definite_question_tests_the_row_in_focus(boats):
     boats.say("fee for [tern|Boat=]", "one", ask=["Fee"])
     assert boats.say("is the boat in [saltings|Harbour=]", "one", "again").text == "No, Tern's harbour is North Quay."
+
+
+def test_a_pronoun_for_a_row_that_was_not_found_is_not_taken_for_any_row(boats):
+    boats.say("fee for [gannet|Boat=]", "one", ask=["Fee"])
+    assert boats.say("does it have one", "check", "focus", yes=["Has toilet"]).text == "Which boat do you mean?"
+    assert boats.say("[petrel|Boat=]", "one", "again").text == "No, Petrel does not have toilet."

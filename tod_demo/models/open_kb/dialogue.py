@@ -139,6 +139,9 @@ def in_context(query: Query, state: State, index: Index) -> Query:
     if operation == Operation.ONE and len(state.focus) == 1 and not query.extreme:  # "where in Leeds is it?"
         wants_cells = set(query.asked) - set(index.label_columns)
         refers |= bool(wants_cells) and _meet([*query.constraints, among(state.focus, index)])
+    if query.context == Context.FOCUS and operation == Operation.CHECK and not named and last and not len(state.focus):
+        tested = tuple(c.column for c in query.constraints if c.column is not None)  # "it" was not found: ask which
+        return replace(query, operation=Operation.ONE, constraints=(), asked=tested, extreme=None)
     picks_among = bool(query.extreme or (query.constraints and operation not in _ABOUT_ONE))
     if refers and not named and len(state.focus) > (picks_among and operation != Operation.CHECK):
         if len(state.focus) == 1 and query.constraints and operation == Operation.ONE and not query.extreme:
