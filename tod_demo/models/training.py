@@ -64,7 +64,9 @@ class Outcome:
     training_seconds: int
 
 
-def length_batches(items: Sequence[Item], size: int, length: Callable[[Item], int], rng: random.Random) -> list[list[Item]]:
+def length_batches(
+    items: Sequence[Item], size: int, length: Callable[[Item], int], rng: random.Random
+) -> list[list[Item]]:
     """Shuffled batches whose items are about equally long, so that little is spent on padding."""
     ordered = sorted(items, key=lambda item: length(item) * rng.uniform(0.95, 1.05))
     batches = [ordered[start : start + size] for start in range(0, len(ordered), size)]
@@ -143,7 +145,9 @@ def fit(
             state.update(epoch=epoch + 1, step=0)
             save()
             mean = sum(losses) / max(len(losses), 1)
-            progress.console.print(f"epoch {epoch + 1}: loss {mean:.3f}, development {score:.2f}, {state['seconds']:.0f} s")
+            progress.console.print(
+                f"epoch {epoch + 1}: loss {mean:.3f}, development {score:.2f}, {state['seconds']:.0f} s"
+            )
     network.load_state_dict(state["best"], strict=False)
     network.eval()
     state_file.unlink()
