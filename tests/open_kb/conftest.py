@@ -42,6 +42,7 @@ class ScriptedParser:
             mentioned,
             (True,) * len(columns),
             highest,
+            (0.0,) * len(words),
             words,
             links,
         )

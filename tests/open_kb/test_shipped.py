@@ -50,6 +50,13 @@ def test_the_order_of_rows_and_columns_leaves_the_answer(seed):
     assert "Dragon" in values(Chat(table=shuffled).say("which kiln has the largest volume?"))
 
 
+def test_a_name_that_only_starts_like_a_row_is_not_that_row():
+    names = ["Garden fork", "Claw hammer", "Bluebell Lodge", "Dell XPS 13", "Kenji Sato", "Sunrise Yoga"]
+    tools = pd.DataFrame({"Name": names, "price": list("123456"), "shelf": list("ABCDEF")})
+    assert Chat(table=tools).say("how much is the garden spade").text == "I can't find “garden spade” in the table."
+    assert Chat(table=tools).say("how much is the dell laptop").text == "Dell XPS 13's price is 4."
+
+
 def test_the_first_example_gives_the_papers_cell():
     sample = next(iter(SAMPLES.values()))
     assert {"Valero", "200 Alester Ave"} <= values(Chat(table=sample.table).say(sample.questions[0]))

@@ -33,6 +33,7 @@ class Parse:
     mentioned: tuple[Attention, ...]
     wanted: tuple[bool, ...]  # for each column, whether it would have to be yes
     highest: tuple[bool, ...]  # for each column, which end it would be ranked from
+    inside: tuple[float, ...]  # for each word, the probability that it is in a mention
     words: Sequence[Word]
     links: NDArray[np.bool_]
 
@@ -87,6 +88,7 @@ def decode(logits: Logits, item: int, features: Features, columns: Sequence[Colu
         mentioned=tuple(mentioned),
         wanted=tuple((flags[:, 2] >= flags[:, 1]).tolist()),
         highest=tuple(map(bool, extremes[1:].view(size, 2).argmax(1))),
+        inside=tuple((1 - logits.place[item, : len(words)].softmax(1)[:, OUTSIDE]).tolist()),
         words=words,
         links=features.links,
     )

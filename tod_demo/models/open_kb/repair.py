@@ -21,6 +21,7 @@ _OVER_ROWS = (Operation.LIST, Operation.COUNT, Operation.SUM, Operation.AVG, Ope
 _QUOTED_HEADER, _LEAST_ODDS, _LEAST_SHARE = 20, 0.03, 0.1
 _MONEY = re.compile(r"[$£€]|[\d.,]+k? ?(euros?|dollars?|bucks|quid|[$£€])", re.IGNORECASE)
 _DEFINITE_QUESTION = re.compile(r"(^|[.?!,] )(is|are|does|was) (the|this|that|it) ", re.IGNORECASE)
+_MAYBE_A_NAME = 0.1
 _NONE_OF = re.compile(r"\b(out of|no|without|zero|not in|t in)$")
 _JOINS_A_RANGE = re.compile(r"\s*\w{0,5}\s*(and|to|-|–)\s*")
 
@@ -38,6 +39,17 @@ def _whole_names(mentions: list[_Attended], message: str, index: Index) -> Itera
         held = mention, attention
     if held:
         yield held
+
+
+def _with_doubtful_word(mention: Mention, parse: Parse, index: Index) -> Mention:
+    """After a part of a name, a word that may be more of it is kept, so that "garden spade" is not "Garden fork"."""
+    following = next((at for at, word in enumerate(parse.words) if word.start == mention.end + 1), None)
+    if not following or mention.column not in index.name_columns or parse.inside[following] < _MAYBE_A_NAME:
+        return mention
+    word, is_whole = parse.words[following], parse.links[following - 1, :, Link.WHOLE].any()
+    if is_whole or parse.links[following].any() or not word.text.isalpha() or not _unmentioned(parse)[following]:
+        return mention
+    return replace(mention, end=word.end)
 
 
 def _by_unit(mention: Mention, attention: Attention, message: str, index: Index) -> _Attended:
@@ -175,6 +187,7 @@ def nearest_column(parse: Parse, index: Index) -> int | None:
 
 def repair(parse: Parse, message: str, index: Index) -> Parse:
     mentions = list(_whole_names(list(zip(parse.plan.mentions, parse.mentioned, strict=True)), message, index))
+    mentions = [(_with_doubtful_word(mention, parse, index), attention) for mention, attention in mentions]
     mentions = _one_column_a_range([_by_unit(*mention, message, index) for mention in mentions], message)
     if parse.plan.operation in (*_ABOUT_A_ROW, *_OVER_ROWS):
         mentions += _overlooked(parse, index)
