@@ -96,7 +96,7 @@ def test_the_references_score_full_marks(corpus, turns):
 
 
 @needs_corpora
-@pytest.mark.parametrize("name", ["kb-retriever-gumbel", "kb-retriever-distant"])
+@pytest.mark.parametrize("name", ["kb-retriever-gumbel", "kb-retriever-distant", "open-kb"])
 @pytest.mark.parametrize(("corpus", "entity_f1", "bleu"), [("incar", 60, 16), ("camrest", 62, 16)])
 def test_the_shipped_weights_keep_their_scores(name, corpus, entity_f1, bleu):
     examples, system = protocol.load(Path(DATA), corpus, "dev")[:200], catalog.load(name)
