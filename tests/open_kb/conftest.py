@@ -28,14 +28,14 @@ class ScriptedParser:
         def certain(places):
             return tuple(float(place in places) for place in range(len(columns)))
 
-        operations = {operation: float(operation == plan.operation) for operation in Operation}
+        missing = float(plan.operation == Operation.MISSING)
         mentioned = tuple(certain([mention.column]) for mention in plan.mentions)
         flagged, extreme = certain(dict(plan.flags)), certain((plan.extreme or ())[:1])
         highest, words = (bool(plan.extreme and plan.extreme[1]),) * len(columns), split(message)
         links = link(message, words, columns)
         return Parse(
             plan,
-            operations,
+            missing,
             certain(plan.asked),
             flagged,
             extreme,

@@ -105,8 +105,7 @@ def _more(query: Query, state: State, index: Index) -> Query:
     """Rows beyond those already named: for new constraints if there are any, or else for the last question's."""
     if like := _like_the_subject(query, state, index):
         return like
-    others = replace(among(state.said or state.focus, index), relation=Relation.NOT, names=0)
-    others = replace(others, rows=~others.rows)
+    others = Constraint(None, Relation.NOT, ~among(state.said or state.focus, index).rows)
     base = query if query.constraints or not state.last else state.last.query
     kept = [c for c in base.constraints if c.column is not None or c.names]
     return replace(base, operation=Operation.MORE, constraints=(*kept, others))

@@ -15,7 +15,7 @@ from torch import Tensor
 from transformers import PreTrainedTokenizerBase
 
 from tod_demo.models.open_kb.column import Column, Kind
-from tod_demo.models.open_kb.link import Link, link
+from tod_demo.models.open_kb.link import link
 from tod_demo.models.open_kb.words import Word, spelt_out, split
 
 MAX_WORDS = 96
@@ -108,8 +108,7 @@ def pad(arrays: Sequence[object], fill: int = 0) -> Tensor:
 
 def collate(items: Sequence[Features]) -> Batch:
     links = pad([item.links for item in items]).float()
-    _, words, columns, kinds = links.shape
-    assert kinds == len(Link)
+    _, words, columns, _ = links.shape
     positions = pad([item.positions for item in items], -1)
     return Batch(
         tokens=pad([item.tokens for item in items]),

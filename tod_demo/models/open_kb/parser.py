@@ -26,7 +26,7 @@ class Parse:
     """A plan, and the probability of each column in each of its roles. `mentioned` follows `plan.mentions`."""
 
     plan: Plan
-    operations: dict[Operation, float]
+    missing: float  # the probability that no column holds the answer
     asked: Attention
     flagged: Attention
     extreme: Attention
@@ -81,7 +81,7 @@ def decode(logits: Logits, item: int, features: Features, columns: Sequence[Colu
     )
     return Parse(
         plan,
-        operations=dict(zip(OPERATIONS, operations.tolist(), strict=True)),
+        missing=float(operations[OPERATIONS.index(Operation.MISSING)]),
         asked=tuple(asked.tolist()),
         flagged=tuple((1 - flags[:, 0]).tolist()),
         extreme=tuple(extremes[1:].view(size, 2).sum(1).tolist()),

@@ -181,7 +181,7 @@ def nearest_column(parse: Parse, index: Index) -> int | None:
         if place not in index.name_columns
     }
     best = max(weights, key=weights.__getitem__, default=None)
-    least = max(_LEAST_ODDS, _LEAST_SHARE * odds(parse.operations[Operation.MISSING]))
+    least = max(_LEAST_ODDS, _LEAST_SHARE * odds(parse.missing))
     return best if best is not None and weights[best] > least else None
 
 
