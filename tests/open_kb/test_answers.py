@@ -194,3 +194,16 @@ def test_a_pronoun_for_a_row_that_was_not_found_is_not_taken_for_any_row(boats):
     boats.say("fee for [gannet|Boat=]", "one", ask=["Fee"])
     assert boats.say("does it have one", "check", "focus", yes=["Has toilet"]).text == "Which boat do you mean?"
     assert boats.say("[petrel|Boat=]", "one", "again").text == "No, Petrel does not have toilet."
+
+
+@pytest.mark.parametrize(
+    ("message", "names"),
+    [
+        ("which weren't launched since [2019|Launched>=]", {"Petrel", "Great Auk"}),
+        ("which dont cost less than [1200|Fee<]", {"Tern", "Great Auk"}),
+        ("I can't pay more than [950|Fee<=]", {"Petrel", "Little Auk"}),
+        ("not sure which are over [10|length_m>]", {"Petrel", "Great Auk"}),
+    ],
+)
+def test_a_negated_comparison_is_turned_round_once(boats, message, names):
+    assert {cell.value for cell in boats.say(message, "list").cells if cell.column == "Boat"} == names

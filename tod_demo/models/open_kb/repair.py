@@ -23,6 +23,14 @@ _MONEY = re.compile(r"[$£€]|[\d.,]+k? ?(euros?|dollars?|bucks|quid|[$£€])"
 _DEFINITE_QUESTION = re.compile(r"(^|[.?!,] )(is|are|does|was) (the|this|that|it) ", re.IGNORECASE)
 _MAYBE_A_NAME = 0.1
 _NONE_OF = re.compile(r"\b(out of|no|without|zero|not in|t in)$")
+_NEGATED_COMPARISON = re.compile(
+    r"(?:n['’]t|\b(?:not|never|(?:do|does|did|is|are|was|were|has|have)nt))\b(?P<between>[a-z ]*?) "
+    r"(?:(?P<up>since|after|over|above|(?:more|later) than)|before|under|below|(?:less|fewer|earlier) than) $",
+    re.IGNORECASE,
+)
+_CLAUSE_BREAK = re.compile(r"\b(and|but|or|if|what|which|who|that|any\w*)\b", re.IGNORECASE)
+_NOT_UPWARD = {Relation.ABOVE: Relation.AT_MOST, Relation.AT_LEAST: Relation.BELOW}
+_NOT_DOWNWARD = {Relation.BELOW: Relation.AT_LEAST, Relation.AT_MOST: Relation.ABOVE}
 _JOINS_A_RANGE = re.compile(r"\s*\w{0,5}\s*(and|to|-|–)\s*")
 
 
@@ -50,6 +58,16 @@ def _with_doubtful_word(mention: Mention, parse: Parse, index: Index) -> Mention
     if is_whole or parse.links[following].any() or not word.text.isalpha() or not _unmentioned(parse)[following]:
         return mention
     return replace(mention, end=word.end)
+
+
+def _with_negation(mention: Mention, plan: Plan, message: str) -> Mention:
+    """ "Not serviced since May" is before May. The parser turns "no more than" round itself, but not a negated verb."""
+    negation_is_used = any(m.relation == Relation.NOT for m in plan.mentions) or not all(dict(plan.flags).values())
+    found = _NEGATED_COMPARISON.search(message, 0, mention.start)
+    if not found or negation_is_used or _CLAUSE_BREAK.search(found["between"]):
+        return mention
+    opposites = _NOT_UPWARD if found["up"] else _NOT_DOWNWARD
+    return replace(mention, relation=opposites.get(mention.relation, mention.relation))
 
 
 def _by_unit(mention: Mention, attention: Attention, message: str, index: Index) -> _Attended:
@@ -188,6 +206,7 @@ def nearest_column(parse: Parse, index: Index) -> int | None:
 def repair(parse: Parse, message: str, index: Index) -> Parse:
     mentions = list(_whole_names(list(zip(parse.plan.mentions, parse.mentioned, strict=True)), message, index))
     mentions = [(_with_doubtful_word(mention, parse, index), attention) for mention, attention in mentions]
+    mentions = [(_with_negation(mention, parse.plan, message), attention) for mention, attention in mentions]
     mentions = _one_column_a_range([_by_unit(*mention, message, index) for mention in mentions], message)
     if parse.plan.operation in (*_ABOUT_A_ROW, *_OVER_ROWS):
         mentions += _overlooked(parse, index)
